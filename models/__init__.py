@@ -1,0 +1,1 @@
+"""Models trained by this project. Installed as `newsface.shipped.models`."""

@@ -1,0 +1,1 @@
+"""Reading and cleaning captions, and finding the person names in them."""

@@ -1,0 +1,1 @@
+"""From stored observations to speakers, stories and names."""

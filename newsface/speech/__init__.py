@@ -1,0 +1,1 @@
+"""What the sound holds: speech, voices and pitch."""

@@ -1,0 +1,1 @@
+"""What the picture shows: shots, faces, lips and overlaid text."""

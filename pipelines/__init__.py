@@ -1,0 +1,1 @@
+"""Pipeline recipes. Installed as `newsface.shipped.pipelines`."""

@@ -1,0 +1,1 @@
+"""An invented newscast. Installed as `newsface.shipped.sample_data`."""
