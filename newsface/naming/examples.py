@@ -1,0 +1,118 @@
+"""Labelled bags: where they come from, and what each says about its candidates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from newsface.captions.spelling import fold
+from newsface.conclusions import Bag, Candidate
+from newsface.mil.packed import Bools, Floats, Outcomes, PackedBags
+from newsface.naming.model import pack
+
+Source: TypeAlias = Literal["labels", "banner", "user"]
+
+BANNER_PREFIXES = ("vocr-", "banner-")  # of every feature that derives from overlaid text
+
+
+@dataclass(frozen=True)
+class Example:
+    """A bag and what is known of its name. A known name says more than `named`, and overrules it."""
+
+    programme: str  # any id that stays with the programme, such as its content hash
+    bag: Bag
+    named: bool | None = None  # the anonymity label: the name is among the caption names
+    name: str | None = None  # the right name, which need not be a candidate
+    source: Source = "labels"
+    weight: float = 1.0
+
+    def candidates(self) -> Sequence[Candidate]:
+        """Those to learn from. A banner that is the label cannot also supply a candidate."""
+        if self.source == "banner":
+            return [candidate for candidate in self.bag.candidates if candidate.in_captions]
+        return self.bag.candidates
+
+    def outcomes(self) -> tuple[list[bool], bool]:
+        """Which candidates may be right, and whether it may be that none is."""
+        if self.name is not None:
+            right = [each.name == self.name for each in self.candidates()]
+            if not any(right):
+                right = [fold(each.name) == fold(self.name) for each in self.candidates()]
+            return right, not any(right)
+        if self.named is None:
+            return [True] * len(self.candidates()), True
+        return [each.in_captions == self.named for each in self.candidates()], not self.named
+
+    def teaches(self) -> bool:
+        """The label rules some outcome out, and leaves some open."""
+        candidates, none = self.outcomes()
+        return len({*candidates, none}) == 2
+
+
+def banner_examples(programme: str, bags: Iterable[Bag]) -> list[Example]:
+    """The free labels: where a banner gives one name, it is in the captions or it is not."""
+    examples = []
+    for bag in bags:
+        shown = [candidate for candidate in bag.candidates if candidate.on_banner]
+        if len(shown) == 1 and any(candidate.in_captions for candidate in bag.candidates):
+            examples.append(Example(programme, bag, shown[0].in_captions, shown[0].name, "banner"))
+    return examples
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Examples as arrays, with banner features hidden wherever the banner is the label."""
+
+    bags: PackedBags
+    outcomes: Outcomes
+    in_captions: Bools  # for each candidate
+    from_banner: Bools  # the rest are for each bag
+    weights: Floats
+    programmes: np.ndarray
+
+    @classmethod
+    def of(cls, examples: Sequence[Example], features: Sequence[str]) -> TrainingSet:
+        candidates = [example.candidates() for example in examples]
+        outcomes = [example.outcomes() for example in examples]
+        bags = pack(candidates, features)
+        from_banner = np.array([example.source == "banner" for example in examples], dtype=bool)
+        bags.instances[np.ix_(from_banner[bags.owners], banner_features(features))] = 0
+        return cls(
+            bags=bags,
+            outcomes=Outcomes(
+                np.array([each for possible, _ in outcomes for each in possible], dtype=bool),
+                np.array([none for _, none in outcomes], dtype=bool),
+            ),
+            in_captions=np.array([c.in_captions for bag in candidates for c in bag], dtype=bool),
+            from_banner=from_banner,
+            weights=np.array([example.weight for example in examples], dtype=float),
+            programmes=np.array([str(example.programme) for example in examples]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.bags)
+
+    def select(self, chosen: Bools) -> TrainingSet:
+        return TrainingSet(
+            self.bags.select(chosen),
+            self.outcomes.select(self.bags, chosen),
+            self.in_captions[chosen[self.bags.owners]],
+            self.from_banner[chosen],
+            self.weights[chosen],
+            self.programmes[chosen],
+        )
+
+
+def banner_features(features: Sequence[str]) -> Bools:
+    return np.array([name.startswith(BANNER_PREFIXES) for name in features], dtype=bool)
+
+
+def feature_names(examples: Iterable[Example]) -> list[str]:
+    names: set[str] = set()
+    for example in examples:
+        for candidate in example.bag.candidates:
+            names.update(candidate.features)
+    return sorted(names)
