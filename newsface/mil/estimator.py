@@ -72,7 +72,9 @@ class BagClassifier(ABC):
     def _read_training_set(self, bags: Bags, y: ArrayLike) -> tuple[PackedBags, Bools]:
         packed, labels = PackedBags.of(bags), np.asarray(y)
         if labels.shape != (len(packed),):
-            raise ValueError(f"there are {len(packed)} bags but the labels' shape is {labels.shape}")
+            raise ValueError(
+                f"there are {len(packed)} bags but the labels' shape is {labels.shape}"
+            )
         if not len(packed.instances):
             raise ValueError("there is nothing to learn from: no bag has an instance")
         seen = set(labels.tolist())

@@ -84,9 +84,16 @@ class ExclusiveLogit(BagClassifier):
         return self.fit_outcomes(packed, outcomes, sample_weight)
 
     def fit_outcomes(
-        self, bags: PackedBags, outcomes: Outcomes, sample_weight: ArrayLike | None = None
+        self,
+        bags: PackedBags,
+        outcomes: Outcomes,
+        sample_weight: ArrayLike | None = None,
+        offset: Floats | float = 0.0,
     ) -> Self:
-        """Learn from any labels that narrow down the outcome, such as "one of these two"."""
+        """Learn from any labels that narrow down the outcome, such as "one of these two".
+
+        `offset` is what other evidence adds to each instance's log odds.
+        """
         from scipy.optimize import Bounds, minimize
 
         weight = _each(sample_weight, 1.0, len(bags), "sample_weight", least=0)
@@ -102,12 +109,14 @@ class ExclusiveLogit(BagClassifier):
         scale = deviation[free]
         design = np.ones((len(bags.instances), len(scale) + 1))
         design[:, :-1] = (bags.instances[:, free] - mean[free]) / scale
-        spreads = np.append(spread[free] * (1 if self.standardise else scale), self.intercept_spread)
-        offset = bags.instances @ prior + self.prior_intercept
+        spreads = np.append(
+            spread[free] * (1 if self.standardise else scale), self.intercept_spread
+        )
+        start = bags.instances @ prior + self.prior_intercept + offset
         instance_weight = weight[bags.owners]
 
         def loss(change: Floats) -> tuple[float, Floats]:
-            fit, slope = log_likelihood(bags, offset + design @ change, outcomes, self.label_noise)
+            fit, slope = log_likelihood(bags, start + design @ change, outcomes, self.label_noise)
             pull = change / spreads**2
             return change @ pull / 2 - weight @ fit, pull - (slope * instance_weight) @ design
 

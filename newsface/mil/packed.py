@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -74,6 +74,10 @@ class PackedBags:
         """Each bag's total of one value for each instance."""
         return np.bincount(self.owners, values, len(self)).astype(float, copy=False)
 
+    def others(self, values: Floats) -> Floats:
+        """For each instance, the total over the rest of its bag."""
+        return self.sum(values).repeat(self.sizes) - values
+
     def max(self, values: Floats) -> Floats:
         """Each bag's greatest value; minus infinity for an empty bag."""
         greatest = np.full(len(self), -np.inf)
@@ -97,10 +101,6 @@ class PackedBags:
     def keep(self, chosen: Bools) -> PackedBags:
         """The same bags with only the chosen instances."""
         return PackedBags(self.instances[chosen], self.sum(chosen).astype(np.intp))
-
-    def holding(self, instances: Floats) -> PackedBags:
-        """The same bags with other features."""
-        return replace(self, instances=instances)
 
 
 Bags: TypeAlias = PackedBags | Iterable[ArrayLike]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -15,12 +16,13 @@ from newsface.naming.model import pack
 
 Source: TypeAlias = Literal["labels", "banner", "user"]
 
+TRUST: tuple[Source, ...] = ("user", "labels", "banner")
 BANNER_PREFIXES = ("vocr-", "banner-")  # of every feature that derives from overlaid text
 
 
 @dataclass(frozen=True)
 class Example:
-    """A bag and what is known of its name. A known name says more than `named`, and overrules it."""
+    """A bag and what is known of its name. A known name overrules `named`."""
 
     programme: str  # any id that stays with the programme, such as its content hash
     bag: Bag
@@ -46,6 +48,13 @@ class Example:
             return [True] * len(self.candidates()), True
         return [each.in_captions == self.named for each in self.candidates()], not self.named
 
+    def is_named(self) -> bool:
+        """The anonymity label, whether given or implied by a known name."""
+        possible, _ = self.outcomes()
+        return any(
+            c.in_captions and may for c, may in zip(self.candidates(), possible, strict=True)
+        )
+
     def teaches(self) -> bool:
         """The label rules some outcome out, and leaves some open."""
         candidates, none = self.outcomes()
@@ -62,14 +71,33 @@ def banner_examples(programme: str, bags: Iterable[Bag]) -> list[Example]:
     return examples
 
 
+def usable(examples: Iterable[Example]) -> list[Example]:
+    """One example for each bag that has something to teach about its caption names.
+
+    Those of the most trusted source come first, in an arbitrary but repeatable order, so that
+    the first so many are a fair sample.
+    """
+    by_bag: dict[tuple[str, tuple[int, ...]], Example] = {}
+    for example in sorted(examples, key=lambda example: TRUST.index(example.source)):
+        if example.teaches() and any(each.in_captions for each in example.bag.candidates):
+            key = (example.programme, example.bag.appearances)
+            first = by_bag.setdefault(key, example)
+            if first.name is None and example.name and first.named == example.is_named():
+                by_bag[key] = replace(first, name=example.name)
+    order = sorted(by_bag, key=lambda key: (TRUST.index(by_bag[key].source), _shuffled(key)))
+    return [by_bag[key] for key in order]
+
+
+def _shuffled(key: object) -> bytes:
+    return sha256(repr(key).encode()).digest()
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """Examples as arrays, with banner features hidden wherever the banner is the label."""
 
     bags: PackedBags
     outcomes: Outcomes
-    in_captions: Bools  # for each candidate
-    from_banner: Bools  # the rest are for each bag
     weights: Floats
     programmes: np.ndarray
 
@@ -86,8 +114,6 @@ class TrainingSet:
                 np.array([each for possible, _ in outcomes for each in possible], dtype=bool),
                 np.array([none for _, none in outcomes], dtype=bool),
             ),
-            in_captions=np.array([c.in_captions for bag in candidates for c in bag], dtype=bool),
-            from_banner=from_banner,
             weights=np.array([example.weight for example in examples], dtype=float),
             programmes=np.array([str(example.programme) for example in examples]),
         )
@@ -99,8 +125,6 @@ class TrainingSet:
         return TrainingSet(
             self.bags.select(chosen),
             self.outcomes.select(self.bags, chosen),
-            self.in_captions[chosen[self.bags.owners]],
-            self.from_banner[chosen],
             self.weights[chosen],
             self.programmes[chosen],
         )

@@ -7,12 +7,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from newsface.mil import ExclusiveLogit
-from newsface.mil.packed import standardisation
-from newsface.naming.examples import Example, TrainingSet, feature_names
+from newsface.mil import EMDD, DiverseDensity, ExclusiveDensity, ExclusiveLogit, IterativeED
+from newsface.mil.concept import distances
+from newsface.mil.density import DensityLearner
+from newsface.mil.packed import Floats, PackedBags, standardisation
+from newsface.naming.examples import Example, TrainingSet, banner_features, feature_names
 from newsface.naming.model import BagKind, Method, Model, Term
 
+DENSITY_LEARNERS: Mapping[str, type[DensityLearner]] = {
+    "ed": ExclusiveDensity,
+    "itered": IterativeED,
+    "dd": DiverseDensity,
+    "emdd": EMDD,
+}
 LEAST_SCALE = 0.25  # of a feature's range, so that a rare cue does not pass for a large one
+
+# How far an archive is expected to differ from the prior, in log odds.
+WEIGHT_DRIFT = 0.15  # for one `Term.scale` of a feature
+LEVEL_DRIFT = 0.3
+LABEL_NOISE = 0.05  # misread banners and slips of the hand
+PRIOR_WORTH = 200  # labels, against a density method
+
+STARTS = 10
+MOST_DENSITY_BAGS = 1500
+
+
+class CannotFit(ValueError):
+    """These labels are not enough for this method."""
 
 
 def fit_model(
@@ -35,24 +56,100 @@ def fit_model(
     names = sorted({*feature_names(examples), *signs, *guess})
     data = TrainingSet.of([example for example in examples if example.teaches()], names)
     if not len(data):
-        raise ValueError("no example has both a label and a candidate")
+        raise CannotFit("no example has both a label and a candidate")
     instances = data.bags.instances
     scales = np.maximum(standardisation(instances)[1], LEAST_SCALE * np.ptp(instances, axis=0))
     terms = {
-        name: Term(guess.get(name, 0.0), sign=signs.get(name, 0), scale=float(scale) or 1.0)
+        name: Term(sign=signs.get(name, 0), scale=float(scale) or 1.0)
         for name, scale in zip(names, scales, strict=True)
     }
     blank = Model(terms, method=method, bags=bags, threshold=threshold)
+    if method != "logit":
+        return _fit_density(data, blank, DENSITY_LEARNERS[method](), np.ones(len(names)))
     spreads = [spread.get(name, 1.0) if isinstance(spread, Mapping) else spread for name in names]
-    logit = ExclusiveLogit(
-        signs=blank.column("sign"),
-        prior_coef=blank.column("weight"),
-        spread=spreads,
-        standardise=False,
-        label_noise=label_noise,
-    ).fit_outcomes(data.bags, data.outcomes, data.weights)
+    start = _with(blank, weight=np.array([guess.get(name, 0.0) for name in names]))
+    return _fit_logit(data, start, np.array(spreads), ExclusiveLogit(label_noise=label_noise))
+
+
+def adapt(prior: Model, data: TrainingSet, method: Method) -> Model:
+    """Move a model as far as the labels warrant. What it knows of banners stays as it is."""
+    start = replace(prior, method=method, for_banners=prior.for_banners or prior)
+    free = ~banner_features(list(prior.terms))
+    if method == "logit":
+        learner = ExclusiveLogit(intercept_spread=LEVEL_DRIFT, label_noise=LABEL_NOISE)
+        return _fit_logit(data, start, free * WEIGHT_DRIFT / prior.column("scale"), learner)
+    seen = standardisation(data.bags.instances)[1] > 0
+    say = (free & seen) * density_say(len(data))
+    return _fit_density(data, start, DENSITY_LEARNERS[method](n_starts=STARTS), say)
+
+
+def density_say(labels: int) -> float:
+    """A density method has no use for a prior's weights, so the two share the log odds."""
+    return labels / (labels + PRIOR_WORTH)
+
+
+def _fit_logit(data: TrainingSet, start: Model, spread: Floats, learner: ExclusiveLogit) -> Model:
+    weight = start.column("weight")
+    fixed = start.score(data.bags.instances) - data.bags.instances @ weight
+    learner.set_params(
+        signs=start.column("sign"), prior_coef=weight, spread=spread, standardise=False
+    ).fit_outcomes(data.bags, data.outcomes, data.weights, offset=fixed)
+    return _with(start, start.intercept + learner.intercept_, weight=learner.coef_)
+
+
+def _fit_density(data: TrainingSet, start: Model, learner: DensityLearner, say: Floats) -> Model:
+    """Find a concept point, calibrate its distances as log odds, and give it `say` in each term."""
+    used, share, instances = say > 0, say.max(), data.bags.instances
+    bags, positive = _as_plain_bags(data.select(np.arange(len(data)) < MOST_DENSITY_BAGS))
+    if not positive.any():
+        raise CannotFit("it needs at least one face whose name is in the captions")
+    if not np.ptp(bags.instances[:, used], axis=0).any():
+        raise CannotFit("it needs at least two candidates that differ")
+    learner.fit(PackedBags(bags.instances[:, used], bags.sizes), positive)
+    centre, width = np.zeros(len(say)), np.full(len(say), np.inf)
+    centre[used], width[used] = learner.centres_[0], learner.widths_[0]
+
+    nearness = -distances(instances, centre, width)
+    kept = _fade(start, ~used).score(instances)
+    level = float(np.mean(start.score(instances) - kept - nearness))
+    calibration = ExclusiveLogit(
+        signs=1, prior_coef=1, prior_intercept=level, spread=3, intercept_spread=3
+    ).fit_outcomes(
+        PackedBags(nearness[:, None], data.bags.sizes), data.outcomes, data.weights, kept
+    )
+
+    # On each feature the sum of two parabolas is a parabola, and a constant.
+    old, new = _fade(start, 1 - say), share * calibration.coef_[0] * 0.5 / width**2
+    precision = old.column("precision") + new
+    apart = centre - old.column("centre")
+    part = np.divide(new, precision, out=np.zeros(len(say)), where=precision > 0)
+    constant = share * calibration.intercept_ - (part * old.column("precision")) @ apart**2
+    centre = old.column("centre") + part * apart
+    return _with(old, old.intercept + constant, precision=precision, centre=centre)
+
+
+def _as_plain_bags(data: TrainingSet) -> tuple[PackedBags, np.ndarray]:
+    """Candidates of which one is right make a positive bag; those ruled out, a negative one."""
+    named = ~data.outcomes.none
+    positive = data.bags.keep(data.outcomes.instances & named[data.bags.owners]).select(named)
+    negative = data.bags.keep(~data.outcomes.instances)
+    both = PackedBags(
+        np.concatenate([positive.instances, negative.instances]),
+        np.concatenate([positive.sizes, negative.sizes]),
+    )
+    return both, np.arange(len(both)) < len(positive)
+
+
+def _fade(model: Model, kept: np.ndarray) -> Model:
+    weight, precision = model.column("weight"), model.column("precision")
+    return _with(model, weight=kept * weight, precision=kept * precision)
+
+
+def _with(model: Model, intercept: float | None = None, **columns: Floats) -> Model:
     terms = {
-        name: replace(term, weight=float(weight))
-        for (name, term), weight in zip(terms.items(), logit.coef_, strict=True)
+        name: replace(term, **{part: column[index].item() for part, column in columns.items()})
+        for index, (name, term) in enumerate(model.terms.items())
     }
-    return replace(blank, terms=terms, intercept=logit.intercept_)
+    return replace(
+        model, terms=terms, intercept=model.intercept if intercept is None else float(intercept)
+    )

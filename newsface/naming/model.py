@@ -51,13 +51,20 @@ class Model:
     method: Method = "logit"
     bags: BagKind = "speaker"
     threshold: float = 0.8  # the probability from which a name is accepted
+    for_banners: Model | None = None  # scores the candidates that a banner gave, in its stead
     programmes: tuple[str, ...] = ()  # those of an archive that it was trained on
     about: Mapping[str, Any] = field(default_factory=dict, compare=False)  # credits and the like
 
     def log_odds(self, bags: Sequence[Bag]) -> list[Floats]:
         """For each bag, each candidate's log odds against "anonymous"."""
         packed = pack([bag.candidates for bag in bags], list(self.terms))
-        return packed.split(self.score(packed.instances))
+        scores = self.score(packed.instances)
+        if self.for_banners:
+            candidates = [candidate for bag in bags for candidate in bag.candidates]
+            shown = [row for row, candidate in enumerate(candidates) if candidate.on_banner]
+            rows = pack([[candidates[row] for row in shown]], list(self.for_banners.terms))
+            scores[shown] = self.for_banners.score(rows.instances)
+        return packed.split(scores)
 
     def score(self, instances: Floats) -> Floats:
         """The log odds for rows of features in the order of `terms`."""
@@ -68,6 +75,8 @@ class Model:
 
     def contributions(self, candidate: Candidate) -> dict[str, float]:
         """What each of a candidate's features adds to its log odds, against leaving it out."""
+        if self.for_banners and candidate.on_banner:
+            return self.for_banners.contributions(candidate)
         return {
             name: term.at(value) - term.at(0.0)
             for name, value in candidate.features.items()
@@ -81,7 +90,7 @@ class Model:
     @staticmethod
     @cache
     def shipped(name: str) -> Model:
-        """ "labeler", for one bag a speaker, or "paper", for one bag a face."""
+        """The model called "labeler", for one bag a speaker, or "paper", for one bag a face."""
         return Model.load(shipped("models", f"{name}.json"))
 
     @classmethod
@@ -115,7 +124,10 @@ class Model:
             raise NewsfaceError(f"The model {origin} is damaged: {error}. {REMEDY}") from error
 
     def to_json(self) -> str:
-        data = {
+        return json.dumps(self._to_dict(), indent=1, allow_nan=False) + "\n"
+
+    def _to_dict(self) -> dict[str, Any]:
+        return {
             "format": FORMAT,
             "version": VERSION,
             "method": self.method,
@@ -124,9 +136,9 @@ class Model:
             "about": dict(self.about),
             "intercept": self.intercept,
             "terms": {name: asdict(term) for name, term in self.terms.items()},
+            "for_banners": self.for_banners and self.for_banners._to_dict(),
             "programmes": self.programmes,
         }
-        return json.dumps(data, indent=1, allow_nan=False) + "\n"
 
 
 def pack(bags: Sequence[Sequence[Candidate]], names: Sequence[str]) -> PackedBags:
@@ -149,12 +161,15 @@ def _read_model(data: Mapping[str, Any]) -> Model:
         raise ValueError("it has no terms")
     if not isinstance(programmes, list) or not isinstance(about, dict):
         raise ValueError("programmes must be a list, and about an object")
+    if not isinstance(for_banners := data.get("for_banners"), dict | None):
+        raise ValueError("for_banners must be a model, or null")
     return Model(
         terms={name: _read_term(name, term) for name, term in terms.items()},
         intercept=_number(data.get("intercept"), "intercept"),
         method=_choice(data, "method", get_args(Method)),
         bags=_choice(data, "bags", get_args(BagKind)),
         threshold=_number(data.get("threshold"), "threshold", 0, 1),
+        for_banners=_read_model(for_banners) if for_banners else None,
         programmes=tuple(map(str, programmes)),
         about=about,
     )

@@ -1,0 +1,62 @@
+"""Diverse Density (Maron and Lozano-Pérez, 1998) and EM-DD (Zhang and Goldman, 2001)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from newsface.mil.concept import ConceptSpace
+from newsface.mil.density import DensityLearner, Search
+from newsface.mil.objectives import at_least_one, complete_data, noisy_or, with_negative_bags
+from newsface.mil.packed import Floats, PackedBags
+
+MOST_ROUNDS = 10
+
+
+@dataclass(eq=False, kw_only=True)
+class DiverseDensity(DensityLearner):
+    """A concept point close to at least one instance of each positive bag, far from the rest."""
+
+    def _search(self, space: ConceptSpace, positive: PackedBags, negative: PackedBags) -> Search:
+        likelihood = with_negative_bags(at_least_one(positive), len(positive.instances))
+
+        def search(start: Floats) -> tuple[Floats, list[float]]:
+            hypothesis, height = space.climb(start, likelihood)
+            return hypothesis, [height]
+
+        return search
+
+    def _bag_probability(self, bags: PackedBags, distance: Floats) -> Floats:
+        return np.exp(noisy_or(bags, distance)[0])
+
+
+@dataclass(eq=False, kw_only=True)
+class EMDD(DensityLearner):
+    """Takes turns at choosing every bag's nearest instance and fitting the concept to those."""
+
+    def _search(self, space: ConceptSpace, positive: PackedBags, negative: PackedBags) -> Search:
+        bags = PackedBags(space.powers.T, np.append(positive.sizes, negative.sizes))
+        likelihood = complete_data(np.arange(len(bags)) < len(positive))
+
+        def represent(hypothesis: Floats) -> tuple[ConceptSpace, float]:
+            nearest = space.only(bags.starts + bags.argmax(-space.distances(hypothesis)))
+            return nearest, nearest.objective(hypothesis, likelihood)[0]
+
+        def search(hypothesis: Floats) -> tuple[Floats, list[float]]:
+            nearest, _ = represent(hypothesis)
+            history: list[float] = []
+            while len(history) < MOST_ROUNDS:
+                proposal, _ = nearest.climb(hypothesis, likelihood)
+                nearest, height = represent(proposal)
+                # A negative bag's new nearest instance can undo the gain.
+                if history and height <= history[-1] + 1e-3:
+                    break
+                hypothesis = proposal
+                history.append(height)
+            return hypothesis, history
+
+        return search
+
+    def _bag_probability(self, bags: PackedBags, distance: Floats) -> Floats:
+        return np.exp(bags.max(-distance))
