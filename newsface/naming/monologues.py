@@ -1,0 +1,172 @@
+"""Which face, if any, speaks each utterance.
+
+Each face on screen makes a claim to the utterance, in log odds. First it is judged alone: by its
+lips, its size and the editing. Then by its company: a face that goes with this voice elsewhere
+gains, and one that has a voice of its own loses, however well its lips happen to fit.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from newsface.conclusions import Banner
+from newsface.naming.faces import Faces
+from newsface.naming.lipsync import LipSync
+from newsface.naming.utterances import Utterance
+from newsface.records import Sound, Span, Track
+from newsface.speech.signals import SIGNAL_RATE, SPEECH
+
+SHORTEST_CLAIM = 0.4  # seconds
+
+# Log odds against how much more the mouth moves than the eyes and nose. A photograph is at zero.
+TALKING = (0.001, 0.004, 0.008, 0.013, 0.02), (-10.0, -4.0, -1.5, 0.5, 1.5)
+SIZE = (0.04, 0.12), (-1.5, 0.0)  # against the face's share of the picture's height
+ON_SCREEN = -1.0
+CUT_TO = 1.5  # the face and the voice arrive together
+CUT_REACH = 0.7
+BANNERED = 1.5
+
+FOR_VOICE, AGAINST_VOICE = 4.0, -3.0  # the most that the face's other claims to the voice count
+HAS_OWN_VOICE = -4.0
+VOICE_HAS_FACE = -1.5
+NARRATOR = -1.5  # for a voice that is always off camera otherwise
+WELL_HEARD = 1.5  # seconds of clear voiceprints at which an utterance's voice is trusted fully
+SURE = 3.0
+ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class Claim(Span):
+    track: int
+    utterance: int
+
+
+def find_monologues(
+    faces: Faces, utterances: Sequence[Utterance], sound: Sound | None, banners: Sequence[Banner]
+) -> dict[Claim, float]:
+    """The claims that hold, in order, with their log odds."""
+    claims = [
+        Claim(max(u.start, faces.tracks[t].start), min(u.end, faces.tracks[t].end), t, index)
+        for index, u in enumerate(utterances)
+        for t in faces.timeline.during(u)
+        if faces.tracks[t].overlap(u) >= min(SHORTEST_CLAIM, 0.75 * u.duration)
+    ]
+    if not claims:
+        return {}
+    bannered = {banner.track: banner.confidence for banner in banners}
+    lips = _lip_odds(claims, faces.tracks, utterances, sound)
+    alone = {
+        claim: lips[claim]
+        + _staging(claim, faces, utterances[claim.utterance])
+        + BANNERED * bannered.get(claim.track, 0)
+        for claim in claims
+    }
+    held = _winners(alone, faces)
+    for _ in range(ROUNDS):
+        company = _Company(faces, utterances, lips, held)
+        held = _winners({claim: alone[claim] + company.odds(claim) for claim in claims}, faces)
+    return held
+
+
+def _lip_odds(
+    claims: Sequence[Claim],
+    tracks: Sequence[Track],
+    utterances: Sequence[Utterance],
+    sound: Sound | None,
+) -> dict[Claim, float]:
+    heard = [claim for claim in claims if utterances[claim.utterance].voice is not None]
+    odds = dict.fromkeys(claims, 0.0)
+    if sound and heard:
+        sync = LipSync(sound.signals, tracks, [(claim.track, claim) for claim in heard])
+        odds |= zip(heard, sync.odds([[n] for n in range(len(heard))]).tolist(), strict=True)
+    return {claim: odds[claim] + _talking(tracks[claim.track], claim, sound) for claim in claims}
+
+
+def _talking(track: Track, span: Span, sound: Sound | None) -> float:
+    during = slice(*np.searchsorted(track.times, (span.start, span.end)))
+    movement = track.lips["motion"][during].astype(float) - track.lips["head_motion"][during]
+    counted = np.isfinite(movement)
+    if sound and sound.turns:
+        speech = sound.signals["speech"].values
+        spoken = speech[(track.times[during] * SIGNAL_RATE).astype(int).clip(0, len(speech) - 1)]
+        counted &= (spoken > SPEECH) | ~(spoken > SPEECH).any()
+    if not counted.any():
+        return 0.0
+    return float(np.interp(movement[counted].mean(), *TALKING)) * min(1, counted.sum() / 8)
+
+
+def _staging(claim: Claim, faces: Faces, utterance: Utterance) -> float:
+    opens = utterance.marked or not utterance.continues
+    cut_to = opens and abs(faces.tracks[claim.track].start - utterance.start) < CUT_REACH
+    return ON_SCREEN + CUT_TO * cut_to + float(np.interp(faces.boxes[claim.track].height, *SIZE))
+
+
+def _winners(odds: dict[Claim, float], faces: Faces) -> dict[Claim, float]:
+    """Of faces on screen together, only the likeliest speaks, and it is as sure as its lead."""
+    held = {}
+    for _, group in groupby(odds, key=lambda claim: claim.utterance):
+        rivals = list(group)
+        for claim in rivals:
+            beside = (odds[rival] for rival in rivals if rival.track in faces.beside[claim.track])
+            lead = odds[claim] - max([0.0, *beside])
+            if lead > 0:
+                held[claim] = lead
+    return held
+
+
+class _Company:
+    """What the rest of the programme says about a claim."""
+
+    def __init__(
+        self,
+        faces: Faces,
+        utterances: Sequence[Utterance],
+        lips: dict[Claim, float],
+        held: dict[Claim, float],
+    ) -> None:
+        self._faces, self._utterances, self._lips = faces, utterances, lips
+        self._fit: dict[tuple[int, int], float] = defaultdict(float)  # by track and voice
+        self._voices_of: dict[int, Counter[int]] = defaultdict(Counter)  # seconds, where sure
+        self._seen: Counter[int] = Counter()
+        self._heard: Counter[int] = Counter()
+        for utterance in utterances:
+            if utterance.voice is not None:
+                self._heard[utterance.voice] += utterance.duration
+        for claim, odds in lips.items():
+            utterance = utterances[claim.utterance]
+            if utterance.voice is None:
+                continue
+            self._fit[claim.track, utterance.voice] += self._trust(claim) * odds
+            if held.get(claim, 0) >= SURE:
+                self._voices_of[claim.track][utterance.voice] += self._trust(claim) * claim.duration
+                self._seen[utterance.voice] += self._trust(claim) * claim.duration
+        self._sure = {claim for claim, lead in held.items() if lead >= SURE}
+
+    def odds(self, claim: Claim) -> float:
+        voice, trust = self._utterances[claim.utterance].voice, self._trust(claim)
+        if voice is None:
+            return 0.0
+        kin = self._faces.kin(claim.track)
+        fit = sum(self._fit.get((track, voice), 0) for track in kin) - trust * self._lips[claim]
+        spoken = sum((self._voices_of[track] for track in kin), Counter[int]())
+        own = trust * claim.duration * (claim in self._sure)
+        with_voice, with_others = spoken[voice] - own, spoken.total() - spoken[voice]
+        odds = min(max(fit, AGAINST_VOICE), FOR_VOICE)
+        odds += HAS_OWN_VOICE * _outweighs(with_others, with_voice)
+        odds += VOICE_HAS_FACE * _outweighs(self._seen[voice] - spoken[voice], with_voice)
+        unseen = self._heard[voice] - self._seen[voice] - claim.duration + own
+        odds += NARRATOR * _outweighs(unseen / 5, self._seen[voice] - own)
+        return trust * odds
+
+    def _trust(self, claim: Claim) -> float:
+        return min(1.0, self._utterances[claim.utterance].heard / WELL_HEARD)
+
+
+def _outweighs(seconds: float, against: float) -> float:
+    """From 0 to 1, as these seconds become many and those against them stay few."""
+    return max(seconds, 0) / (max(seconds, 0) + 4 * max(against, 0) + 1)

@@ -1,0 +1,114 @@
+"""Cut a programme's speech into utterances: stretches so short that each has one speaker.
+
+They come from the sound. Captioned turns in which nobody was heard are utterances too, without a
+voice, and so are the shots of a recording that has neither sound nor captions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from newsface.captions.transcript import Transcript
+from newsface.conclusions import Turn
+from newsface.naming.landmarks import cuts, marked, pair_in_order
+from newsface.naming.timeline import Timeline
+from newsface.records import Floats, Programme, Signal, Sound, Span
+
+SNAP = 0.6  # seconds within which a change of voice is taken to fall on a cut
+SHORTEST = 0.7
+MARK_REACH = 1.5  # seconds between a mark in the captions and the boundary that it stands for
+CLEAR = 0.45  # seconds from a boundary at which a voiceprint is free enough of the other side
+UNHEARD = 3.0  # seconds from any speech, beyond which a captioned turn was not heard
+DEAD = -70.0  # decibels; a sound track that never gets louder is as good as none
+
+
+@dataclass(frozen=True, eq=False)
+class Utterance(Span):
+    voice: int | None = None  # as grouped by ear alone
+    voiceprint: Floats | None = None  # the mean of those that are clear of its neighbours
+    heard: float = 0.0  # the seconds behind that mean
+    continues: bool = False  # by ear, the same turn as the utterance before
+    marked: bool = False  # the captions start a new speaker here
+    turn: Turn | None = None  # the captioned turn that it is part of
+    # Without a voice, `turn` is exact. With one, it is only the turn that overlaps it most.
+
+
+def find_utterances(
+    programme: Programme, transcript: Transcript, turns: tuple[Turn, ...]
+) -> list[Utterance]:
+    edits = cuts(programme.picture)
+    sound = programme.sound
+    heard = list(_heard(sound, edits)) if sound else []
+    if sound and heard:
+        heard = _with_marks(heard, np.array([t.start for t in turns if marked(transcript, t)]))
+        captioned = Timeline(turns)
+        heard = [
+            replace(_with_voiceprint(u, sound.signals["voiceprints"]), turn=captioned.most(u))
+            for u in heard
+        ]
+    speech = Timeline(heard)
+    read = [
+        Utterance(start, end, continues=start > turn.start, marked=start == turn.start, turn=turn)
+        for turn in turns
+        if not speech.during(Span(turn.start - UNHEARD, turn.end + UNHEARD))
+        for start, end in _divided(turn, edits)
+    ]
+    if programme.picture and not turns and is_mute(sound):
+        return [Utterance(shot.start, shot.end) for shot in programme.picture.shots]
+    return sorted(heard + read, key=lambda utterance: utterance.start)
+
+
+def is_mute(sound: Sound | None) -> bool:
+    return not sound or not sound.signals or bool(sound.signals["loudness"].values.max() < DEAD)
+
+
+def _heard(sound: Sound, edits: Floats) -> Iterator[Utterance]:
+    edges = np.array([(turn.start, turn.end) for turn in sound.turns]).reshape(-1, 2)
+    for index, edit in pair_in_order(edges[:, 0], edits, SNAP):
+        if edits[edit] < edges[index, 1]:
+            edges[index, 0] = edits[edit]
+    for index, edit in pair_in_order(edges[:, 1], edits, SNAP):
+        if edits[edit] > edges[index, 0]:
+            edges[index, 1] = edits[edit]
+    edges[:-1, 1] = np.minimum(edges[:-1, 1], edges[1:, 0])
+    for turn, (first, last) in zip(sound.turns, edges.tolist(), strict=True):
+        for start, end in _divided(Span(first, last), edits) if last > first else ():
+            yield Utterance(start, end, turn.voice, continues=start > first)
+
+
+def _divided(span: Span, times: Floats) -> Iterator[tuple[float, float]]:
+    edges = [span.start]
+    for time in times[slice(*np.searchsorted(times, (span.start, span.end - SHORTEST)))].tolist():
+        if time - edges[-1] >= SHORTEST:
+            edges.append(time)
+    return pairwise([*edges, span.end])
+
+
+def _with_marks(utterances: list[Utterance], marks: Floats) -> list[Utterance]:
+    """Put each mark on a boundary; where none is near, the ear may have missed a change."""
+    starts = np.array([utterance.start for utterance in utterances])
+    # A change of voice has the better claim to a mark than a cut in the middle of a turn.
+    handicaps = np.array([0.3 * utterance.continues for utterance in utterances])
+    pairs = pair_in_order(marks, starts, MARK_REACH, handicaps)
+    placed = {index for _, index in pairs}
+    spare = np.delete(marks, [mark for mark, _ in pairs])
+    return [
+        replace(whole, end=end, marked=index in placed)
+        if start == whole.start
+        else replace(whole, start=start, end=end, continues=True, marked=True)
+        for index, whole in enumerate(utterances)
+        for start, end in _divided(whole, spare)
+    ]
+
+
+def _with_voiceprint(utterance: Utterance, prints: Signal) -> Utterance:
+    first, last = (utterance.start + CLEAR) * prints.rate, (utterance.end - CLEAR) * prints.rate
+    own = prints.values[int(np.ceil(first)) : max(0, int(last) + 1)].astype(np.float32)
+    own = own[own.any(axis=1)]
+    if not len(own):
+        return utterance
+    return replace(utterance, voiceprint=own.mean(axis=0), heard=len(own) / prints.rate)
