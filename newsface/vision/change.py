@@ -10,6 +10,7 @@ import numpy as np
 from newsface.media.frame import Frame
 from newsface.records import Floats
 from newsface.vision.kinds import BLACK_LEVEL, kind_of
+from newsface.vision.palette import palette
 
 SCENE_ROWS = 28  # of 36: banners and tickers come and go below these
 CELLS = (16, 7)
@@ -19,7 +20,7 @@ FULL_CHANGE = 40  # a cell counts no more than this, so that a bright inset is n
 # A frame is a blend of two others when it lies on the line between them, away from both ends,
 # and has lost the contrast that mixing two pictures loses. Movement loses none.
 BLEND_SHARE = (0.2, 0.8)
-BLEND_NOVELTY = 0.35
+BLEND_NOVELTY = 0.2
 BLEND_MISFIT = 0.16
 BLEND_DIP = 0.6
 
@@ -51,6 +52,10 @@ class Scene:
         cells = cv2.transform(_cells(cv2.absdiff(self._pixels, other._pixels)), CELL_WEIGHTS)
         lit = max(int(np.count_nonzero(self._lit | other._lit)), cells.size // 4)
         return min(1.0, float(np.minimum(cells, FULL_CHANGE).sum()) / FULL_CHANGE / lit)
+
+    def recolouring(self, other: Scene) -> float:
+        """Near 0 when things have only moved."""
+        return 1 - float(palette(self._pixels) @ palette(other._pixels))
 
     def likeness(self, other: Scene) -> float:
         """Whether the same things are in the same places, however they are lit."""

@@ -12,8 +12,8 @@ import numpy as np
 from newsface.media.frame import Pixels
 from newsface.records import Embedding
 from newsface.vision.face import Face
-from newsface.vision.look import unit
 from newsface.vision.mesh import LEFT_EYE, RIGHT_EYE
+from newsface.vision.palette import unit
 from newsface.weights.runtime import onnx_session
 
 SIDE = 112

@@ -8,6 +8,7 @@ import numpy as np
 from newsface.media.frame import Pixels, shrink
 from newsface.records import Floats
 from newsface.vision.face import Face, View
+from newsface.vision.palette import palette, unit
 
 MODEL = "look-1"
 BUST = View(width=2.0, top=-0.8, size=(80, 96))  # in face heights, from above the hair to the chest
@@ -21,8 +22,6 @@ PARTS = (  # of the bust at half that size
 HEAD = View(width=2.0, top=-1.0, size=(20, 20))
 FEATURES = View(width=2.0, top=-0.7, size=(48, 48))  # in eye distances, from brow to mouth
 TEXTURE_SHARE = 0.3
-SHADES = np.linspace(0, 255, 6)
-TINTS = np.linspace(128 - 30, 128 + 30, 5)
 DIRECTIONS = 8
 CELL = 4  # pixels
 
@@ -31,7 +30,7 @@ def describe(bgr: Pixels, face: Face) -> Floats:
     """A unit vector. The dot product of two is a weighted mean of their parts' likenesses."""
     lab = cv2.cvtColor(shrink(face.level.crop(bgr, BUST), (40, 48)), cv2.COLOR_BGR2LAB)
     parts = (np.concatenate([lab[area].reshape(-1, 3) for area in part]) for part in PARTS)
-    palettes = unit(np.concatenate([_palette(part) for part in parts]))
+    palettes = unit(np.concatenate([palette(part) for part in parts]))
     grey = cv2.cvtColor(face.pose.crop(bgr, FEATURES), cv2.COLOR_BGR2GRAY)
     texture = _texture(cv2.GaussianBlur(grey, (3, 3), 0))
     return np.concatenate([palettes * (1 - TEXTURE_SHARE) ** 0.5, texture * TEXTURE_SHARE**0.5])
@@ -39,25 +38,7 @@ def describe(bgr: Pixels, face: Face) -> Floats:
 
 def colours(bgr: Pixels, face: Face) -> Floats:
     """A unit vector for the colours in and round a head, which hardly moves as the head turns."""
-    return _palette(cv2.cvtColor(face.level.crop(bgr, HEAD), cv2.COLOR_BGR2YCrCb).reshape(-1, 3))
-
-
-def unit(vector: Floats) -> Floats:
-    return (vector / max(float(np.linalg.norm(vector)), 1e-9)).astype(np.float32)
-
-
-def _shares(levels: Floats) -> Floats:
-    """For each byte, how it is shared between its two nearest levels."""
-    shares = [np.interp(np.arange(256), levels, row) for row in np.eye(len(levels))]
-    return np.stack(shares, 1).astype(np.float32)
-
-
-_SHADE_SHARES, _TINT_SHARES = _shares(SHADES), _shares(TINTS)
-
-
-def _palette(lab: np.ndarray) -> Floats:
-    tints = _TINT_SHARES[lab[:, 1], :, None] * _TINT_SHARES[lab[:, 2], None, :]
-    return unit(np.sqrt(_SHADE_SHARES[lab[:, 0]].T @ tints.reshape(len(lab), -1)).ravel())
+    return palette(cv2.cvtColor(face.level.crop(bgr, HEAD), cv2.COLOR_BGR2YCrCb))
 
 
 def _texture(grey: np.ndarray) -> Floats:

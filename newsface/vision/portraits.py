@@ -15,6 +15,7 @@ from newsface.vision import look
 from newsface.vision.face import Face, View
 from newsface.vision.identity import Recogniser, align
 from newsface.vision.mesh import eye_line
+from newsface.vision.palette import unit
 
 THUMBNAIL_SIDE = 112
 THUMBNAIL = View(width=1.7, top=-0.92, size=(2 * THUMBNAIL_SIDE, 2 * THUMBNAIL_SIDE))
@@ -50,7 +51,7 @@ def _quality(face: Face) -> float:
 
 
 def mean_look(portraits: Sequence[Portrait]) -> Floats:
-    return look.unit(np.mean([portrait.look for portrait in portraits], 0))
+    return unit(np.mean([portrait.look for portrait in portraits], 0))
 
 
 def best(portraits: Sequence[Portrait], count: int) -> list[Portrait]:

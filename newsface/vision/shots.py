@@ -16,11 +16,14 @@ CUT_CHANGE = 0.2
 CUT_CONTRAST = 2.0  # times the change between the frames around it
 CUT_LEAD = 0.15  # and this much more than it
 NEIGHBOURS = 3
+MOVED_CHANGE = 0.62  # below this, in the same colours, the scene has only moved or jumped
+MOVED_COLOURS = 0.006
 RELIT = 0.85  # two frames this alike are one scene in another light
 FLASH_SECONDS = 0.3
 FLASH_RETURN = 0.5  # the change across a flash is less than this share of the change into it
 DISSOLVE_REACHES = (0.2, 0.4, 0.8)  # seconds either side
 DISSOLVE_CHANGE = 0.3
+HALF_DISSOLVED = 0.4
 SHORTEST_SHOT = 0.25
 KIND_SECONDS = 0.3  # black, bars or snow must last this long
 HORIZON = DISSOLVE_REACHES[-1] + 0.1
@@ -58,7 +61,7 @@ class Placed:
 
 def place_in_shots(frames: Iterable[Frame]) -> Iterator[Placed]:
     take = Take(0.0, "cut")
-    dissolved_until = -1.0
+    dissolving: Take | None = None
     for window in _windows(frames):
         now = window.now
         settled = now.time - take.start >= SHORTEST_SHOT and bool(take.kinds)
@@ -69,10 +72,12 @@ def place_in_shots(frames: Iterable[Frame]) -> Iterator[Placed]:
         if not now.frame.sampled:
             continue
         blend = window.blend()
-        if blend is not None and blend.share >= 0.45 and blend.since > dissolved_until:
-            if settled and blend.since >= take.start - blend.reach:
+        if blend is not None and blend.since > take.start:
+            dissolving = take
+        if dissolving is take and (blend is None or blend.share >= HALF_DISSOLVED):
+            if settled:
                 take, settled = take.give_way(now.time, "dissolve"), False
-            dissolved_until = now.time
+            dissolving = None
         if settled and now.kind != take.kind and window.keeps_kind():
             take = take.give_way(now.time, "cut" if take.kind == "snow" else "dissolve")
         take.kinds[now.kind] += 1
@@ -83,7 +88,6 @@ def place_in_shots(frames: Iterable[Frame]) -> Iterator[Placed]:
 class _Blend:
     share: float
     since: float
-    reach: float
 
 
 class _Window:
@@ -121,6 +125,8 @@ class _Window:
         step = self.steps[self.at]
         if step < CUT_CHANGE:
             return False
+        if step < MOVED_CHANGE and self.now.recolouring(self.scenes[self.at - 1]) < MOVED_COLOURS:
+            return False
         before = self.steps[max(0, self.at - NEIGHBOURS) : self.at]
         after = self.steps[self.at + 1 : self.at + 1 + NEIGHBOURS]
         quiet, busy = sorted(median(side or [0.0]) for side in (before, after))
@@ -139,7 +145,7 @@ class _Window:
             before, after = self.scenes[self._index(-reach)], self.scenes[self._index(reach)]
             share = self.now.blend(before, after)
             if share is not None and before.change(after) > DISSOLVE_CHANGE:
-                return _Blend(share, before.time, reach)
+                return _Blend(share, before.time)
         return None
 
     def keeps_kind(self) -> bool:
