@@ -12,7 +12,7 @@ from newsface.captions.transcript import Transcript
 from newsface.conclusions import Appearance, Banner, Cast, Speaker, Turn
 from newsface.naming.attribution import attribute_words
 from newsface.naming.faces import Faces
-from newsface.naming.monologues import Claim, find_monologues
+from newsface.naming.monologues import SURE, Claim, find_monologues
 from newsface.naming.speakers import link_speakers
 from newsface.naming.utterances import Utterance, find_utterances
 from newsface.records import Embedding, Programme, Sound, Span, Track
@@ -32,13 +32,15 @@ def find_cast(
     faces = Faces(programme.picture.tracks if programme.picture else ())
     utterances = find_utterances(programme, transcript, turns)
     monologues = find_monologues(faces, utterances, programme.sound, banners)
-    speakers, owners = link_speakers(utterances, faces, monologues, banners)
+    speakers, owners = link_speakers(utterances, faces, monologues.held, banners)
 
     spoken: dict[int, list[Claim]] = defaultdict(list)
     shown: dict[int, list[Claim]] = defaultdict(list)
-    for claim in monologues:
-        if owners[claim.track] == speakers[claim.utterance]:
+    for claim in sorted([*monologues.held, *monologues.crosstalk], key=lambda claim: claim.start):
+        own = owners[claim.track] == speakers[claim.utterance]
+        if own or monologues.held.get(claim, SURE) >= SURE:
             spoken[claim.track].append(claim)
+        if own:
             shown[claim.utterance].append(claim)
     appearances = [
         Appearance(part.start, part.end, owners[n], speaking, n, track.typical_box(part))
@@ -66,7 +68,7 @@ def _joined(claims: Sequence[Claim], speakers: Sequence[int]) -> list[Span]:
         between = speakers[before.utterance : claim.utterance + 1] if before else ()
         longest = LONGEST_BREATH if len(set(between)) == 1 else SHORTEST_PART / 2
         if spans and claim.start - spans[-1].end <= longest:
-            spans[-1] = Span(spans[-1].start, claim.end)
+            spans[-1] = Span(spans[-1].start, max(spans[-1].end, claim.end))
         else:
             spans.append(Span(claim.start, claim.end))
     return spans

@@ -44,7 +44,8 @@ class Faces:
         return {
             other
             for other in self.timeline.during(track)
-            if self.tracks[other].overlap(track) > TOGETHER
+            if self.tracks[other].overlap(track)
+            > min(TOGETHER, 0.9 * track.duration, 0.9 * self.tracks[other].duration)
             and self.boxes[other].iou(self.boxes[index]) < SAME_PLACE
         }
 

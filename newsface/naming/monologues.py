@@ -10,25 +10,24 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
 from newsface.conclusions import Banner
 from newsface.naming.faces import Faces
 from newsface.naming.lipsync import LipSync
+from newsface.naming.mouths import talking_odds
 from newsface.naming.utterances import Utterance
 from newsface.records import Sound, Span, Track
-from newsface.speech.signals import SIGNAL_RATE, SPEECH
 
 SHORTEST_CLAIM = 0.4  # seconds
 
-# Log odds against how much more the mouth moves than the eyes and nose. A photograph is at zero.
-TALKING = (0.001, 0.004, 0.008, 0.013, 0.02), (-10.0, -4.0, -1.5, 0.5, 1.5)
+# Log odds for a claim.
 SIZE = (0.04, 0.12), (-1.5, 0.0)  # against the face's share of the picture's height
 ON_SCREEN = -1.0
-CUT_TO = 1.5  # the face and the voice arrive together
-CUT_REACH = 0.7
+CUT_TO = 1.5  # the face arrives with the voice, or is there for all its turn
+CUT_REACH, THROUGHOUT = 0.7, 0.8
 BANNERED = 1.5
 
 FOR_VOICE, AGAINST_VOICE = 4.0, -3.0  # the most that the face's other claims to the voice count
@@ -38,6 +37,7 @@ NARRATOR = -1.5  # for a voice that is always off camera otherwise
 WELL_HEARD = 1.5  # seconds of clear voiceprints at which an utterance's voice is trusted fully
 SURE = 3.0
 ROUNDS = 2
+CROSSTALK = 4.0  # lips that fit so well are heard, even beside a likelier speaker
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,15 @@ class Claim(Span):
     utterance: int
 
 
+@dataclass(frozen=True)
+class Monologues:
+    held: dict[Claim, float]  # the claims that hold, in order, with their log odds
+    crosstalk: list[Claim]  # faces that are heard talking over those
+
+
 def find_monologues(
     faces: Faces, utterances: Sequence[Utterance], sound: Sound | None, banners: Sequence[Banner]
-) -> dict[Claim, float]:
-    """The claims that hold, in order, with their log odds."""
+) -> Monologues:
     claims = [
         Claim(max(u.start, faces.tracks[t].start), min(u.end, faces.tracks[t].end), t, index)
         for index, u in enumerate(utterances)
@@ -57,12 +62,13 @@ def find_monologues(
         if faces.tracks[t].overlap(u) >= min(SHORTEST_CLAIM, 0.75 * u.duration)
     ]
     if not claims:
-        return {}
+        return Monologues({}, [])
     bannered = {banner.track: banner.confidence for banner in banners}
     lips = _lip_odds(claims, faces.tracks, utterances, sound)
+    speeches = _speeches(utterances)
     alone = {
         claim: lips[claim]
-        + _staging(claim, faces, utterances[claim.utterance])
+        + _staging(claim, faces, speeches[claim.utterance])
         + BANNERED * bannered.get(claim.track, 0)
         for claim in claims
     }
@@ -70,7 +76,10 @@ def find_monologues(
     for _ in range(ROUNDS):
         company = _Company(faces, utterances, lips, held)
         held = _winners({claim: alone[claim] + company.odds(claim) for claim in claims}, faces)
-    return held
+    taken = {claim.utterance for claim in held}
+    return Monologues(
+        held, [c for c in claims if c not in held and lips[c] >= CROSSTALK and c.utterance in taken]
+    )
 
 
 def _lip_odds(
@@ -84,26 +93,28 @@ def _lip_odds(
     if sound and heard:
         sync = LipSync(sound.signals, tracks, [(claim.track, claim) for claim in heard])
         odds |= zip(heard, sync.odds([[n] for n in range(len(heard))]).tolist(), strict=True)
-    return {claim: odds[claim] + _talking(tracks[claim.track], claim, sound) for claim in claims}
+    return {
+        claim: odds[claim] + talking_odds(tracks[claim.track], claim, sound) for claim in claims
+    }
 
 
-def _talking(track: Track, span: Span, sound: Sound | None) -> float:
-    during = slice(*np.searchsorted(track.times, (span.start, span.end)))
-    movement = track.lips["motion"][during].astype(float) - track.lips["head_motion"][during]
-    counted = np.isfinite(movement)
-    if sound and sound.turns:
-        speech = sound.signals["speech"].values
-        spoken = speech[(track.times[during] * SIGNAL_RATE).astype(int).clip(0, len(speech) - 1)]
-        counted &= (spoken > SPEECH) | ~(spoken > SPEECH).any()
-    if not counted.any():
-        return 0.0
-    return float(np.interp(movement[counted].mean(), *TALKING)) * min(1, counted.sum() / 8)
+def _staging(claim: Claim, faces: Faces, speech: Span) -> float:
+    """Editors cut to whoever speaks, and lay a narrator over many pictures."""
+    track = faces.tracks[claim.track]
+    cut_to = abs(track.start - speech.start) < CUT_REACH
+    throughout = track.overlap(speech) >= THROUGHOUT * speech.duration
+    size = float(np.interp(faces.boxes[claim.track].height, *SIZE))
+    return ON_SCREEN + CUT_TO * (cut_to or throughout) + size
 
 
-def _staging(claim: Claim, faces: Faces, utterance: Utterance) -> float:
-    opens = utterance.marked or not utterance.continues
-    cut_to = opens and abs(faces.tracks[claim.track].start - utterance.start) < CUT_REACH
-    return ON_SCREEN + CUT_TO * cut_to + float(np.interp(faces.boxes[claim.track].height, *SIZE))
+def _speeches(utterances: Sequence[Utterance]) -> list[Span]:
+    """For each utterance, the whole turn that it is part of."""
+    opens = [n for n, u in enumerate(utterances) if u.marked or not u.continues or n == 0]
+    return [
+        Span(utterances[first].start, utterances[last - 1].end)
+        for first, last in pairwise([*opens, len(utterances)])
+        for _ in range(first, last)
+    ]
 
 
 def _winners(odds: dict[Claim, float], faces: Faces) -> dict[Claim, float]:

@@ -15,11 +15,12 @@ import numpy as np
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
 from newsface.naming.landmarks import cuts, marked, pair_in_order
+from newsface.naming.mouths import starts_and_stops
 from newsface.naming.timeline import Timeline
 from newsface.records import Floats, Programme, Signal, Sound, Span
 
 SNAP = 0.6  # seconds within which a change of voice is taken to fall on a cut
-SHORTEST = 0.7
+SHORTEST, SHORTEST_BY_LIPS = 0.7, 1.5  # seconds that may be split off
 MARK_REACH = 1.5  # seconds between a mark in the captions and the boundary that it stands for
 CLEAR = 0.45  # seconds from a boundary at which a voiceprint is free enough of the other side
 UNHEARD = 3.0  # seconds from any speech, beyond which a captioned turn was not heard
@@ -42,9 +43,11 @@ def find_utterances(
 ) -> list[Utterance]:
     edits = cuts(programme.picture)
     sound = programme.sound
+    handovers = starts_and_stops(programme.picture.tracks if programme.picture else (), sound)
     heard = list(_heard(sound, edits)) if sound else []
     if sound and heard:
         heard = _with_marks(heard, np.array([t.start for t in turns if marked(transcript, t)]))
+        heard = _at_handovers(heard, handovers)
         captioned = Timeline(turns)
         heard = [
             replace(_with_voiceprint(u, sound.signals["voiceprints"]), turn=captioned.most(u))
@@ -58,8 +61,8 @@ def find_utterances(
         for start, end in _divided(turn, edits)
     ]
     if programme.picture and not turns and is_mute(sound):
-        return [Utterance(shot.start, shot.end) for shot in programme.picture.shots]
-    return sorted(heard + read, key=lambda utterance: utterance.start)
+        read = [Utterance(shot.start, shot.end) for shot in programme.picture.shots]
+    return sorted(heard + _at_handovers(read, handovers), key=lambda utterance: utterance.start)
 
 
 def is_mute(sound: Sound | None) -> bool:
@@ -80,12 +83,25 @@ def _heard(sound: Sound, edits: Floats) -> Iterator[Utterance]:
             yield Utterance(start, end, turn.voice, continues=start > first)
 
 
-def _divided(span: Span, times: Floats) -> Iterator[tuple[float, float]]:
+def _divided(
+    span: Span, times: Floats, shortest: float = SHORTEST
+) -> Iterator[tuple[float, float]]:
     edges = [span.start]
-    for time in times[slice(*np.searchsorted(times, (span.start, span.end - SHORTEST)))].tolist():
-        if time - edges[-1] >= SHORTEST:
+    for time in times[slice(*np.searchsorted(times, (span.start, span.end - shortest)))].tolist():
+        if time - edges[-1] >= shortest:
             edges.append(time)
     return pairwise([*edges, span.end])
+
+
+def _at_handovers(utterances: list[Utterance], handovers: Floats) -> list[Utterance]:
+    """In quick talk the lips show changes of speaker that the ear misses."""
+    return [
+        replace(whole, end=end)
+        if start == whole.start
+        else replace(whole, start=start, end=end, continues=True, marked=False)
+        for whole in utterances
+        for start, end in _divided(whole, handovers, SHORTEST_BY_LIPS)
+    ]
 
 
 def _with_marks(utterances: list[Utterance], marks: Floats) -> list[Utterance]:
