@@ -50,7 +50,7 @@ def read_clips(folder: Path) -> list[Clip]:
 
 
 def train(clips: Sequence[Clip]) -> Floats:
-    """Clips are a frame or two out of step, so fitting alternates with finding each one's offset."""
+    """Clips are a little out of step, so fitting alternates with finding each one's offset."""
     sounds = [lipsync.sound_features(clip.sound.signals) for clip in clips]
     mouths = [
         [

@@ -81,7 +81,8 @@ def _frames(container: InputContainer, track: int, damage: Damage) -> Iterator[a
 
 def _runs(frames: Iterable[av.AudioFrame], clock: Clock | None) -> Iterator[tuple[int, Floats]]:
     """Mono samples, each run with its position. Without a clock the runs follow on from zero."""
-    resampler, form, due, position = None, None, 0.0, 0
+    resampler: av.AudioResampler | None = None
+    form, due, position = None, 0.0, 0
 
     def resampled(frame: av.AudioFrame | None) -> Iterator[tuple[int, Floats]]:
         nonlocal position

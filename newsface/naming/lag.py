@@ -19,6 +19,7 @@ from newsface.naming.landmarks import (
     pair_in_order,
     pauses,
     sentence_starts,
+    snapped,
     voice_changes,
 )
 from newsface.records import Floats, Programme
@@ -38,6 +39,7 @@ WORDS_ON_SILENCE = 0.3  # log odds against each second of them
 # Costs, in the same log odds.
 DRIFT_COST, JUMP_COST = 2.0, 7.0  # for each second of change; at most, as when a script runs out
 LATE_COST = 2.5  # once, for believing that the captions are late at all
+STAYING_ON_TIME = 0.05  # gained each step, so that noise does not move good captions
 ON_TIME = 0.6  # seconds; a smaller lag is left alone
 SNAP = 2.0  # seconds within which a mark is then moved on to its change of voice
 
@@ -47,7 +49,8 @@ def remove_lag(programme: Programme, transcript: Transcript, turns: tuple[Turn, 
         return transcript
     marks = np.array([turn.start for turn in turns if marked(transcript, turn)])
     changes = voice_changes(programme.sound)
-    curve = _best_curve(_evidence(programme, transcript, marks, changes))
+    evidence = _evidence(programme, transcript, marks, changes)
+    curve = _best_curve(evidence + STAYING_ON_TIME * (LAGS == 0))
     curve[np.abs(curve) < ON_TIME] = 0
     if not curve.any():
         return transcript
@@ -56,6 +59,7 @@ def remove_lag(programme: Programme, transcript: Transcript, turns: tuple[Turn, 
 
     mark_lags = np.interp(marks, steps, curve)
     slips = np.zeros(len(marks))
+    changes = snapped(changes, cuts(programme.picture))
     for mark, change in pair_in_order(marks - mark_lags, changes, SNAP):
         slips[mark] = marks[mark] - mark_lags[mark] - changes[change]
     if len(marks):

@@ -15,6 +15,7 @@ from newsface.speech.signals import SIGNAL_RATE, SPEECH
 
 _SENTENCE_END = re.compile(r"""(?<!\b\w)(?<!\bMR|\bMS|\bDR|\bST)(?<!\bMRS)[.?!]["'”’]* +""", re.I)
 SHORTEST_PAUSE = 0.3
+ON_THE_CUT = 0.6  # seconds
 
 
 def marked(transcript: Transcript, turn: Turn) -> bool:
@@ -45,6 +46,14 @@ def cuts(picture: Picture | None) -> Floats:
     return np.array([shot.start for shot in picture.shots[1:]] if picture else [])
 
 
+def snapped(times: Floats, edits: Floats) -> Floats:
+    """A change of voice near a cut is on it: the picture is timed better than the ear."""
+    moved = times.copy()
+    for index, edit in pair_in_order(times, edits, ON_THE_CUT):
+        moved[index] = edits[edit]
+    return np.sort(moved)
+
+
 def pair_in_order(
     ours: Floats, theirs: Floats, reach: float, handicaps: Floats | None = None
 ) -> list[tuple[int, int]]:
@@ -52,7 +61,7 @@ def pair_in_order(
 
     A pair is worth from 1, if exact, to 0 at `reach`, less the handicap of their time.
     """
-    # The best chain that uses only their first n times is chains[n], as (worth, pair, chain before).
+    # chains[n] is the best that uses only their first n times, as (worth, pair, chain before).
     chains: list[tuple] = [(0.0, None, None)]
     lows, highs = np.searchsorted(theirs, ours - reach), np.searchsorted(theirs, ours + reach)
     for index, (time, low, high) in enumerate(zip(ours, lows, highs, strict=True)):

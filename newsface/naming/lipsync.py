@@ -39,13 +39,17 @@ SAMPLES_A_SECOND = 10.0  # more than these add nothing
 
 
 def sound_features(signals: Mapping[str, Signal]) -> Floats:
-    """The shape and strength of the spectrum, with level and channel taken out."""
+    """The spectrum's shape, strength and rate of change, with level and channel taken out."""
     bands = signals["bands"].values.astype(np.float32)
     level = uniform_filter1d(maximum_filter1d(bands.max(axis=1), 2 * SIGNAL_RATE), SIGNAL_RATE)
     spectrum = np.log10(10 ** ((bands - level[:, None]) / 10) + 10 ** (-FLOOR / 10))
     strength = 10 ** ((signals["loudness"].values - level) / 20)
     voiced = np.isfinite(signals["pitch"].values)
-    features = np.column_stack([dct(spectrum, norm="ortho")[:, :CEPSTRA], strength, voiced])
+    cepstra = dct(spectrum, norm="ortho")[:, :CEPSTRA]
+    around = np.pad(cepstra, ((1, 1), (0, 0)), "edge")
+    change = around[2:] - around[:-2]
+    changes = np.abs(change[:, 0]), np.linalg.norm(change[:, 1:], axis=1)
+    features = np.column_stack([cepstra, *changes, strength, voiced, signals["speech"].values])
     features -= gaussian_filter1d(features, SLOW * SIGNAL_RATE, axis=0, truncate=3)
     spread = np.sqrt(uniform_filter1d(features**2, 8 * SIGNAL_RATE, axis=0).clip(0))
     return _tamed(features / (spread + 1e-4))

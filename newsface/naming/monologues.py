@@ -7,7 +7,7 @@ gains, and one that has a voice of its own loses, however well its lips happen t
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -142,9 +142,10 @@ class _Company:
     ) -> None:
         self._faces, self._utterances, self._lips = faces, utterances, lips
         self._fit: dict[tuple[int, int], float] = defaultdict(float)  # by track and voice
-        self._voices_of: dict[int, Counter[int]] = defaultdict(Counter)  # seconds, where sure
-        self._seen: Counter[int] = Counter()
-        self._heard: Counter[int] = Counter()
+        # Seconds: sure speech by track and voice; by voice alone; and all speech by voice.
+        self._spoken: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        self._seen: dict[int, float] = defaultdict(float)
+        self._heard: dict[int, float] = defaultdict(float)
         for utterance in utterances:
             if utterance.voice is not None:
                 self._heard[utterance.voice] += utterance.duration
@@ -154,7 +155,7 @@ class _Company:
                 continue
             self._fit[claim.track, utterance.voice] += self._trust(claim) * odds
             if held.get(claim, 0) >= SURE:
-                self._voices_of[claim.track][utterance.voice] += self._trust(claim) * claim.duration
+                self._spoken[claim.track][utterance.voice] += self._trust(claim) * claim.duration
                 self._seen[utterance.voice] += self._trust(claim) * claim.duration
         self._sure = {claim for claim, lead in held.items() if lead >= SURE}
 
@@ -164,12 +165,13 @@ class _Company:
             return 0.0
         kin = self._faces.kin(claim.track)
         fit = sum(self._fit.get((track, voice), 0) for track in kin) - trust * self._lips[claim]
-        spoken = sum((self._voices_of[track] for track in kin), Counter[int]())
+        spoken = sum(self._spoken[track].get(voice, 0) for track in kin)
+        with_others = sum(sum(self._spoken[track].values()) for track in kin) - spoken
         own = trust * claim.duration * (claim in self._sure)
-        with_voice, with_others = spoken[voice] - own, spoken.total() - spoken[voice]
+        with_voice = spoken - own
         odds = min(max(fit, AGAINST_VOICE), FOR_VOICE)
         odds += HAS_OWN_VOICE * _outweighs(with_others, with_voice)
-        odds += VOICE_HAS_FACE * _outweighs(self._seen[voice] - spoken[voice], with_voice)
+        odds += VOICE_HAS_FACE * _outweighs(self._seen[voice] - spoken, with_voice)
         unseen = self._heard[voice] - self._seen[voice] - claim.duration + own
         odds += NARRATOR * _outweighs(unseen / 5, self._seen[voice] - own)
         return trust * odds

@@ -1,4 +1,4 @@
-"""Whether a mouth moves as in speech. This needs no sound, but leaves out the pauses if there is."""
+"""Whether a mouth moves as in speech. Where there is sound, its pauses are left out."""
 
 from __future__ import annotations
 

@@ -14,12 +14,11 @@ import numpy as np
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
-from newsface.naming.landmarks import cuts, marked, pair_in_order
+from newsface.naming.landmarks import cuts, marked, pair_in_order, snapped
 from newsface.naming.mouths import starts_and_stops
 from newsface.naming.timeline import Timeline
 from newsface.records import Floats, Programme, Signal, Sound, Span
 
-SNAP = 0.6  # seconds within which a change of voice is taken to fall on a cut
 SHORTEST, SHORTEST_BY_LIPS = 0.7, 1.5  # seconds that may be split off
 MARK_REACH = 1.5  # seconds between a mark in the captions and the boundary that it stands for
 CLEAR = 0.45  # seconds from a boundary at which a voiceprint is free enough of the other side
@@ -70,13 +69,9 @@ def is_mute(sound: Sound | None) -> bool:
 
 
 def _heard(sound: Sound, edits: Floats) -> Iterator[Utterance]:
-    edges = np.array([(turn.start, turn.end) for turn in sound.turns]).reshape(-1, 2)
-    for index, edit in pair_in_order(edges[:, 0], edits, SNAP):
-        if edits[edit] < edges[index, 1]:
-            edges[index, 0] = edits[edit]
-    for index, edit in pair_in_order(edges[:, 1], edits, SNAP):
-        if edits[edit] > edges[index, 0]:
-            edges[index, 1] = edits[edit]
+    exact = np.array([(turn.start, turn.end) for turn in sound.turns]).reshape(-1, 2)
+    edges = np.column_stack([snapped(times, edits) for times in exact.T])
+    edges = np.where(edges[:, 1:] > edges[:, :1], edges, exact)
     edges[:-1, 1] = np.minimum(edges[:-1, 1], edges[1:, 0])
     for turn, (first, last) in zip(sound.turns, edges.tolist(), strict=True):
         for start, end in _divided(Span(first, last), edits) if last > first else ():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,7 +13,7 @@ from newsface.records import Floats
 def runs(labels: NDArray[np.generic]) -> list[tuple[int, int]]:
     """The first index, and one past the last, of each stretch of equal labels."""
     edges = [0, *(np.flatnonzero(labels[1:] != labels[:-1]) + 1).tolist(), len(labels)]
-    return list(zip(edges, edges[1:], strict=False)) if len(labels) else []
+    return list(pairwise(edges)) if len(labels) else []
 
 
 def cheapest_path(costs: Floats, switches: Floats) -> NDArray[np.intp]:

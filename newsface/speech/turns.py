@@ -17,15 +17,16 @@ from newsface.speech.voices import Voices, agglomerate, squared_distances, stray
 
 # Costs are squared distances between voiceprints, times seconds.
 CHANGE_COST = 0.55
-SWITCH_COST, SWITCH_COST_IN_PAUSE = 0.3, 0.12
+SWITCH_COST, SWITCH_COST_IN_PAUSE = 0.2, 0.12
 LONGEST_SEGMENT = 20.0
-SAME_VOICE_ODDS = 2.0  # cautious, since labelling can join voices by their faces
+SAME_VOICE_ODDS = 2.5  # cautious, since labelling can join voices by their faces
 ROUNDS = 2
 
 PAUSE_DEPTH = 25.0  # decibels below the speech around it at which a dip is surely a pause
 REACH = 0.8  # seconds by which voiceprints may misplace a change
 CONTEXT = 4.0  # seconds on each side that show how the two voices sound
-PAUSE_WORTH, SPECTRUM_WORTH = 6.0, 0.25
+PAUSE_WORTH, SPECTRUM_WORTH = 6.0, 0.6
+ASTRAY_COST = 5.0  # for each second outside the two voiceprints between which the voice changed
 LONGEST_BREATH = 2.0
 SHORTEST_TURN = 0.25
 
@@ -128,7 +129,7 @@ def _reassign(
 
 
 def _place_changes(rough: list[tuple[float, float]], bands: Floats, pauses: Floats) -> list[int]:
-    """Move each change to where there is a pause and the spectrum turns. In frames, with both ends."""
+    """Move each change to a pause where the spectrum turns. In frames, with both ends."""
     cepstra = dct(bands.astype(np.float32), norm="ortho")[:, 1:]
     middles = [0, *(_frame(sum(pair) / 2) for pair in rough), len(pauses)]
     edges = [0]
@@ -139,20 +140,22 @@ def _place_changes(rough: list[tuple[float, float]], bands: Floats, pauses: Floa
             slice(max(edges[-1], middle - _frame(CONTEXT)), middle),
             slice(middle, min(following, middle + _frame(CONTEXT))),
         )
-        earlier, later = (_fit(cepstra[s][pauses[s] < 0.5], cepstra[low:high]) for s in sides)
-        turning = np.cumsum(np.clip(earlier - later, -4, 4) * (1 - pauses[low:high]))
-        edges.append(
-            low + int(np.argmax(SPECTRUM_WORTH * turning + PAUSE_WORTH * pauses[low:high]))
-        )
+        earlier, later = (cepstra[side][pauses[side] < 0.5] for side in sides)
+        turning = np.cumsum(_leaning(cepstra[low:high], earlier, later) * (1 - pauses[low:high]))
+        times = np.arange(low, high) / SIGNAL_RATE
+        astray = np.abs(times - times.clip(before, after))
+        worth = SPECTRUM_WORTH * turning + PAUSE_WORTH * pauses[low:high] - ASTRAY_COST * astray
+        edges.append(low + int(worth.argmax()))
     return [*edges, len(pauses)]
 
 
-def _fit(known: Floats, frames: Floats) -> Floats:
-    """Each frame's log likelihood under a diagonal Gaussian of the known ones."""
-    if len(known) < 2:
+def _leaning(frames: Floats, one: Floats, other: Floats) -> Floats:
+    """Each frame's log odds for the first of two Gaussians with one diagonal variance."""
+    if min(len(one), len(other)) < 2:
         return np.zeros(len(frames))
-    variance = known.var(axis=0) + 1
-    return -0.5 * ((frames - known.mean(axis=0)) ** 2 / variance + np.log(variance)).sum(axis=1)
+    variance = (one.var(axis=0) + other.var(axis=0)) / 2 + 1
+    ours, theirs = one.mean(axis=0), other.mean(axis=0)
+    return np.clip((frames - (ours + theirs) / 2) @ ((ours - theirs) / variance), -4, 4)
 
 
 def _without_long_pauses(frames: NDArray[np.intp]) -> list[tuple[float, float]]:
