@@ -11,8 +11,8 @@ from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
 from newsface.records import Captions
 
-# Subtitlers mark a new speaker with a dash where captioners use >>.
-_MARK = re.compile(r">{2,}|(?:^|(?<=[.?!] ))[-–](?![-\d]) ?(?=\S)")
+_CHEVRONS = re.compile(r">{2,}")
+_DASH = re.compile(r"(?:^|(?<=[.?!] ))[-–](?![-\d]) ?(?=\S)")  # a subtitler's >>
 _WORD = re.compile(r"\w")
 _SENTENCE_END = re.compile(r"""[.?!♪\])]["'”’]?$""")
 _REPORTER_TAG = re.compile(r"(the )?(reporter|correspondent)$", re.I)
@@ -82,11 +82,14 @@ def _same_speaker(tag: str, before: Turn, start: float, story_start: int) -> boo
 
 def _openings(captions: Captions) -> Iterator[_Opening]:
     cues = captions.cues
-    marked = _marks_turns(captions)
+    tagged = sum(bool(cue.speaker) for cue in cues)
+    chevrons, dashes = (sum(bool(m.search(cue.text)) for cue in cues) for m in (_CHEVRONS, _DASH))
+    pattern = _DASH if dashes > chevrons + tagged else _CHEVRONS
+    marked = (max(chevrons, dashes) + tagged) * SPARSEST_MARKS > cues[-1].end - cues[0].start
     offset, opened = 0, cues[0].start
     label: str | None = None
     for before, cue in zip((None, *cues), cues, strict=False):
-        marks = list(_MARK.finditer(cue.text))
+        marks = list(pattern.finditer(cue.text))
         if marks and marks[0].start() == 0:
             opens, marks_story = True, marks.pop(0).group().startswith(">>>")
         elif before is None:
@@ -105,9 +108,3 @@ def _openings(captions: Captions) -> Iterator[_Opening]:
             label, opened = None, cue.start
             yield _Opening(offset + mark.start(), None, mark.group().startswith(">>>"))
         offset += len(cue.text) + 1
-
-
-def _marks_turns(captions: Captions) -> bool:
-    cues = captions.cues
-    marks = sum(bool(cue.speaker or _MARK.search(cue.text)) for cue in cues)
-    return marks * SPARSEST_MARKS > cues[-1].end - cues[0].start

@@ -1,0 +1,150 @@
+"""Training programmes for the labeler, made from transcripts whose speakers are known.
+
+A transcript file is gzipped JSON lines, one story a line:
+{"programme": id, "turns": [{"speaker": name or null, "role", "voice": "low" or "high", "text"}]}
+"""
+
+from __future__ import annotations
+
+import gzip
+import json
+import random
+import textwrap
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rapidfuzz import fuzz
+
+from newsface.captions.transcript import Transcript
+from newsface.conclusions import Appearance, Cast, Speaker, Story, Turn
+from newsface.naming.candidates import could_be, name_parts
+from newsface.naming.script import Script, read_script
+from newsface.naming.turns import caption_turns
+from newsface.records import Captions, Cue
+
+VOICES = ("exact", "noisy", "none")
+LETTERS_A_SECOND = 16
+MARKED_STORIES = 0.6
+WITHOUT_COMMAS = 0.15  # of programmes; some captioners leave them out
+MISPLACED_STORIES = 0.15
+SPLIT_VOICES = 0.15
+PITCH = {"low": 118, "high": 195}
+
+
+@dataclass(frozen=True)
+class Line:
+    """The truth about one turn."""
+
+    speaker: str | None
+    role: str | None
+    voice: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Broadcast:
+    id: str
+    source: str
+    script: Script
+    lines: list[Line]  # one for each turn
+    story_starts: list[float]
+
+    def is_speaker(self, person: int, turn: int) -> bool | None:
+        """Whether a person of the script says a turn; None where the transcript cannot tell."""
+        if not 0 <= turn < len(self.lines):
+            return False
+        line, name = self.lines[turn], self.script.people[person]
+        if line.speaker is None:
+            return False if line.role == "subject" else None
+        return same_speaker(name, line.speaker)
+
+
+_SAME: dict[tuple[str, str], bool] = {}
+
+
+def same_speaker(name: str, speaker: str) -> bool:
+    """Transcribers spell names by ear, and some give only a surname."""
+    if (name, speaker) not in _SAME:
+        ours, theirs = name_parts(name), name_parts(speaker)
+        surname = fuzz.ratio(ours[-1], theirs[-1]) >= 78
+        given = len(ours) == 1 or len(theirs) == 1 or ours[0][0] in {p[0] for p in theirs[:-1]}
+        _SAME[name, speaker] = (surname and given) or could_be(name, speaker)
+    return _SAME[name, speaker]
+
+
+def read_broadcasts(
+    path: Path,
+    find_names: Callable[[tuple[Cue, ...]], Captions],
+    keep: Callable[[list[dict]], bool] = lambda turns: True,
+) -> Iterator[Broadcast]:
+    programmes: dict[str, list[list[dict]]] = {}
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        for story in map(json.loads, lines):
+            if keep(story["turns"]):
+                programmes.setdefault(story["programme"], []).append(story["turns"])
+    for programme, stories in programmes.items():
+        rng = random.Random(programme)
+        dropped = "," if rng.random() < WITHOUT_COMMAS else ""
+        cues: list[Cue] = []
+        starts, truths, story_starts, now = [], [], [], 0.0
+        for story in stories:
+            story_starts.append(now)
+            for turn in story:
+                marked = turn is story[0] and rng.random() < MARKED_STORIES
+                words = turn["text"].upper().replace(dropped, "")
+                starts.append(now)
+                truths.append(Line(turn["speaker"], turn["role"], turn["voice"]))
+                for text in textwrap.wrap(f"{'>>>' if marked else '>>'} {words}", 64, **_WHOLE):
+                    cues.append(Cue(now, now + len(text) / LETTERS_A_SECOND, text))
+                    now = cues[-1].end
+        captions = find_names(tuple(cues))
+        transcript = Transcript.of(captions)
+        turns = caption_turns(captions, transcript)
+        known = [truths[bisect_right(starts, turn.middle) - 1] for turn in turns]
+        source = path.name.split(".")[0]
+        yield Broadcast(programme, source, read_script(transcript, turns), known, story_starts)
+
+
+_WHOLE: dict = {"break_on_hyphens": False, "break_long_words": False}
+
+
+def cast_of(broadcast: Broadcast, voices: str) -> Cast:
+    """The turns as they would be with true voices, with a diariser's mistakes, or with none."""
+    rng = random.Random(f"{broadcast.id} {voices}")
+    misheard = rng.uniform(0.04, 0.14)
+    has_sound = voices != "none" and rng.random() < 0.4
+    numbers: dict[object, int] = {}
+    second_voice: dict[object, float] = {}
+    speakers: list[Speaker] = []
+    turns: list[Turn] = []
+    for turn, line in zip(broadcast.script.turns, broadcast.lines, strict=True):
+        who: object = line.speaker if line.speaker and voices != "none" else turn
+        if voices == "noisy":
+            split = rng.random() < SPLIT_VOICES
+            if turn.start > second_voice.setdefault(who, turn.end + 90 if split else 1e9):
+                who = (who, "again")
+            if rng.random() < misheard:
+                who = rng.choice([*numbers, turn])
+        if who not in numbers:
+            numbers[who] = len(speakers)
+            speakers.append(Speaker(pitch_of(line, rng) if has_sound else None))
+        label = None if voices == "none" else f"SPEAKER_{numbers[who]:02}"
+        turns.append(replace(turn, speaker=numbers[who], label=label))
+    appearances = (Appearance(turn.start, turn.end, turn.speaker, True) for turn in turns)
+    return Cast(tuple(speakers), tuple(appearances), tuple(turns))
+
+
+def pitch_of(line: Line, rng: random.Random) -> float | None:
+    return PITCH[line.voice] * rng.lognormvariate(0, 0.19) if line.voice else None
+
+
+def stories_of(broadcast: Broadcast, voices: str) -> list[Story]:
+    """The true stories, with some starts missed and some made up, as a segmenter's would be."""
+    rng = random.Random(f"{broadcast.id} {voices} stories")
+    turns = broadcast.script.turns
+    starts = {0.0, *(turn.start for turn in turns[1:] if turn.marks_story)}
+    for start in broadcast.story_starts:
+        starts.add(rng.choice(turns).start if rng.random() < MISPLACED_STORIES else start)
+    edges = sorted(starts)
+    return [Story(a, b) for a, b in zip(edges, [*edges[1:], turns[-1].end], strict=True)]

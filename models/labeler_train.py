@@ -1,0 +1,150 @@
+"""Train labeler.json, labeler_readers.npz and paper.json from speaker-labelled transcripts.
+
+    python models/labeler_train.py TRANSCRIPTS --output models
+
+TRANSCRIPTS is a folder of the files that labeler_corpus.py describes.
+"""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from pathlib import Path
+
+from newsface.captions.names import find_names
+from newsface.captions.reading import read_cues
+from newsface.shipped.models.labeler_corpus import Broadcast, read_broadcasts
+from newsface.shipped.models.labeler_readers import (
+    STRUCTURE,
+    Case,
+    Teacher,
+    make_cases,
+    right_person,
+    teach_structure,
+    teach_wording,
+)
+from newsface.shipped.models.paper_train import train_paper
+
+from newsface.conclusions import Bag, Candidate
+from newsface.naming.bags import TAGGED
+from newsface.naming.examples import Example
+from newsface.naming.fitting import fit_model
+from newsface.naming.model import Model
+from newsface.naming.readers import Readers
+from newsface.records import Captions, Cue, Mention
+
+FOLDS = 4
+THRESHOLD = 0.75
+MOST_PROGRAMMES = 24  # of one source; the rest teach the wording only
+LARGE_SOURCE_WEIGHT = 0.3
+TAG_WEIGHT = 18.0  # set, not learned: a typed tag outweighs anything that the words can say
+CREDITS = "Trained on CNN and PBS NewsHour transcripts; speakers as given by their transcribers."
+
+
+@dataclass
+class Trained:
+    teacher: Teacher
+    cases: list[Case]
+    examples: list[Example]
+
+    def labeler(self, without_fold: int | None = None) -> tuple[Readers, Model]:
+        folds = self.teacher.folds
+        examples = [each for each in self.examples if folds[each.programme] != without_fold]
+        model = fit_model(
+            examples, guess={TAGGED: TAG_WEIGHT}, spread=0.6, label_noise=0.01, threshold=THRESHOLD
+        )
+        return self.teacher.readers[without_fold], replace(model, about={"credits": CREDITS})
+
+
+def train(broadcasts: Sequence[Broadcast], folds: int = FOLDS) -> Trained:
+    teacher, chosen = plan(broadcasts, folds)
+    teach_wording(teacher, broadcasts)
+    cases = make_cases(teacher, chosen)
+    teach_structure(teacher, cases, STRUCTURE)
+    return Trained(teacher, cases, [each for case in cases for each in examples_of(case, teacher)])
+
+
+def plan(broadcasts: Sequence[Broadcast], folds: int) -> tuple[Teacher, list[Broadcast]]:
+    """Share programmes among folds, and keep a large source from drowning out the others."""
+    sources: dict[str, list[Broadcast]] = {}
+    for broadcast in broadcasts:
+        sources.setdefault(broadcast.source, []).append(broadcast)
+    teacher = Teacher(
+        {each.id: index % folds for own in sources.values() for index, each in enumerate(own)},
+        {s: LARGE_SOURCE_WEIGHT if len(own) > MOST_PROGRAMMES else 1 for s, own in sources.items()},
+    )
+    return teacher, [each for own in sources.values() for each in own[:MOST_PROGRAMMES]]
+
+
+def examples_of(case: Case, teacher: Teacher) -> Iterator[Example]:
+    broadcast, people = case.broadcast, case.broadcast.script.people
+    for talker, features in zip(case.study.talkers, case.study.features, strict=True):
+        right = right_person(case, talker, features)
+        if right is not None and features:
+            bag = Bag((), tuple(Candidate(people[who], own) for who, own in features.items()))
+            name = max((people[who] for who in right), key=len, default=None)
+            weight = case.weight(talker.turns) * teacher.weights[broadcast.source]
+            yield Example(broadcast.id, bag, bool(right), name, weight=weight)
+
+
+def cached_names(folder: Path | None) -> Callable[[tuple[Cue, ...]], Captions]:
+    """Finding names is most of the work, and need not be done twice."""
+
+    def find(cues: tuple[Cue, ...]) -> Captions:
+        if folder is None:
+            return find_names(cues)
+        path = folder / f"{hashlib.sha256(Captions(cues).text.encode()).hexdigest()[:20]}.json"
+        if not path.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            path.write_text(json.dumps([astuple(each) for each in find_names(cues).mentions]))
+        return Captions(cues, tuple(Mention(*each) for each in json.loads(path.read_text())))
+
+    return find
+
+
+def unheard_in(folders: Iterable[Path]) -> Callable[[list[dict]], bool]:
+    """A test that none of a story's opening turns begins as some turn in these folders does."""
+
+    def letters(text: str) -> str:
+        return re.sub(r"[^a-z]", "", text.lower())
+
+    files = [path for folder in folders for path in folder.iterdir() if path.suffix in _CAPTIONS]
+    heard = letters(" ".join(cue.text for path in files for cue in read_cues(path)))
+
+    def unheard(turns: list[dict]) -> bool:
+        openings = [letters(turn["text"])[:30] for turn in turns[:10]]
+        long = [opening for opening in openings if len(opening) == 30]
+        return 2 * sum(opening in heard for opening in long) <= len(long)
+
+    return unheard
+
+
+_CAPTIONS = (".srt", ".vtt")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("transcripts", type=Path)
+    parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("--cache", type=Path, help="a folder in which to keep the names found")
+    parser.add_argument(
+        "--without", type=Path, nargs="+", default=[], help="leave out these folders' stories"
+    )
+    args = parser.parse_args()
+    find, keep = cached_names(args.cache), unheard_in(args.without)
+    paths = sorted(args.transcripts.glob("*.jsonl.gz"))
+    trained = train([each for path in paths for each in read_broadcasts(path, find, keep)])
+    readers, model = trained.labeler()
+    args.output.mkdir(parents=True, exist_ok=True)
+    readers.save(args.output / "labeler_readers.npz")
+    (args.output / "labeler.json").write_text(model.to_json())
+    paper = replace(train_paper(trained.cases), about={"credits": CREDITS})
+    (args.output / "paper.json").write_text(paper.to_json())
+
+
+if __name__ == "__main__":
+    main()

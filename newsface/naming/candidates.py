@@ -1,0 +1,102 @@
+"""From mentions to people: which spellings and part-names in a programme are one person."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from typing import Literal, TypeAlias
+
+from rapidfuzz import fuzz, process
+
+from newsface.captions.lexicon import female_share
+from newsface.captions.likeness import same_surname
+from newsface.captions.spelling import SUFFIXES, fold, group_spellings, proper_case, same_person
+from newsface.records import Mention
+
+Form: TypeAlias = Literal["full", "surname", "given"]
+
+ALIKE = 65  # out of 100; only words as similar are compared closely
+GIVEN_NAME_REACH = 12_000  # characters, about twelve minutes: many people share a given name
+AHEAD = 3  # a full name yet to come counts as this many times further off than one just said
+SURE_SEX = 0.9
+
+_COURTESY = re.compile(r"\b(?:(mrs|ms|miss)|mr)\.? $", re.I)
+
+
+def name_parts(name: str) -> list[str]:
+    parts = fold(name).split()
+    return [part for part in parts if part not in SUFFIXES] or parts or [name]
+
+
+def resolve_mentions(
+    text: str, mentions: Sequence[Mention]
+) -> tuple[tuple[str, ...], list[tuple[int, Form]]]:
+    """The people named in a text, and for each mention who is meant and by which form."""
+    written = [text[mention.first : mention.last] for mention in mentions]
+    parts = {name: name_parts(name) for name in written}
+    groups = group_spellings([name for name in written if len(name.split()) > 1])
+    people = [proper_case(group[0]) for group in groups]
+    person_of = {name: person for person, group in enumerate(groups) for name in group}
+    surnames: dict[str, list[tuple[int, int]]] = {}
+    given_names: dict[str, list[tuple[int, int]]] = {}
+    for mention, name in zip(mentions, written, strict=True):
+        if name in person_of:
+            surnames.setdefault(parts[name][-1], []).append((mention.first, person_of[name]))
+            given_names.setdefault(parts[name][0], []).append((mention.first, person_of[name]))
+
+    alone: dict[str, int] = {}
+    resolved: list[tuple[int, Form]] = []
+    for mention, name in zip(mentions, written, strict=True):
+        if name in person_of:
+            resolved.append((person_of[name], "full"))
+            continue
+        word, at = parts[name][-1], mention.first
+        courtesy = _COURTESY.search(text[max(0, at - 6) : at])
+        as_surname = surnames.get(word, [])
+        as_given = [] if courtesy else given_names.get(word, [])
+        if not as_surname and not as_given:
+            as_surname = surnames.get(_closest(word, surnames), [])
+            as_given = [] if as_surname else given_names.get(_closest(word, given_names), [])
+        if courtesy:
+            as_surname = [p for p in as_surname if _may_be(people[p[1]], bool(courtesy[1]))]
+        far, person = _nearest(as_surname, at)
+        given_far, given_person = _nearest(as_given, at)
+        reach = GIVEN_NAME_REACH if len({p for _, p in as_given}) > 1 else len(text) * AHEAD
+        if given_far < min(far, reach):
+            resolved.append((given_person, "given"))
+        elif as_surname:
+            resolved.append((person, "surname"))
+        else:
+            key = _closest(word, alone) or word
+            if key not in alone:
+                alone[key] = len(people)
+                people.append(proper_case(name))
+            given = not courtesy and female_share(word) is not None
+            resolved.append((alone[key], "given" if given else "surname"))
+    return tuple(people), resolved
+
+
+def could_be(one: str, other: str) -> bool:
+    """Whether two names fit one person. Either may be a surname or a given name alone."""
+    ours, theirs = sorted((name_parts(one), name_parts(other)), key=len)
+    return same_person(one, other) or ours == theirs[:1]
+
+
+def _closest(word: str, known: Collection[str]) -> str:
+    """The known word of which this one is another spelling, if there is one."""
+    near = process.extract(word, list(known), scorer=fuzz.ratio, score_cutoff=ALIKE, limit=3)
+    return next((other for other, _, _ in near if same_surname(word, other)), "")
+
+
+def _nearest(places: list[tuple[int, int]], at: int) -> tuple[float, int]:
+    """Of (offset, person) pairs in order, the distance to the nearest and who that is."""
+    index = bisect_left(places, (at, 0))
+    near = places[max(0, index - 1) : index + 1]
+    distances = [(at - first if first < at else (first - at) * AHEAD, who) for first, who in near]
+    return min(distances, default=(float("inf"), -1))
+
+
+def _may_be(name: str, woman: bool) -> bool:
+    share = female_share(name.split()[0])
+    return share is None or (1 - share if woman else share) < SURE_SEX

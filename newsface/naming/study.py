@@ -1,0 +1,163 @@
+"""What the words say about every talker's name, worked out in stages that each use one reader."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from newsface.conclusions import Cast, Story
+from newsface.naming.pairing import Pairer, Pairing
+from newsface.naming.readers import Readers, Row
+from newsface.naming.reading import Reading, shares
+from newsface.naming.roles import role_rows, story_numbers
+from newsface.naming.talkers import Links, Talker, doubt_rows, find_links, find_talkers, link_rows
+from newsface.naming.turns import tags_anyone, tags_reporter
+
+HOPELESS = 0.002  # a first opinion below this makes no claim on a name
+FEWEST, MOST = 3, 6  # candidates kept for a talker
+LEAST_SUPPORT = 0.03  # from linked talkers, for a name beyond the talker's own reach
+CLAIMS_HEARD = 6  # for each name
+SHOWN = 0.98  # the claim of a speaker who has the name on a banner or tag
+
+Opinion = dict[int, float]  # for each person, the probability that they are the talker
+
+
+@dataclass(eq=False)
+class Study:
+    """Stages are lazy, so training can fit each reader on the output of those before it."""
+
+    reading: Reading
+    cast: Cast
+    stories: Sequence[Story]
+    readers: Readers
+    shown: Mapping[int, int | None] = field(default_factory=dict)  # speaker: person, if ever named
+
+    @cached_property
+    def story_of(self) -> list[int]:
+        return story_numbers(self.cast.turns, self.stories)
+
+    def doubt_rows(self) -> dict[int, Row]:
+        """Words may overrule a voice, but not a face or a tag that somebody typed."""
+        trusted = {a.speaker for a in self.cast.appearances if a.track is not None}
+        trusted |= {turn.speaker for turn in self.cast.turns if tags_reporter(turn.label)}
+        return doubt_rows(self.reading, trusted | self.shown.keys())
+
+    @cached_property
+    def talkers(self) -> list[Talker]:
+        voiced = {turn.speaker for turn in self.cast.turns if not tags_anyone(turn.label)}
+        voiced |= {n for n, each in enumerate(self.cast.speakers) if each.pitch or each.embeddings}
+        rows = self.doubt_rows()
+        doubts = self.readers.doubt(list(rows.values()))[:, 0].tolist()
+        return find_talkers(self.reading, voiced, dict(zip(rows, doubts, strict=True)))
+
+    @cached_property
+    def pairings(self) -> list[dict[int, Pairing]]:
+        rows = role_rows(self.reading, [talker.turns for talker in self.talkers], self.story_of)
+        roles = shares(self.readers.role(rows))
+        pairer = Pairer(self.reading, self.talkers, self.stories)
+        return [
+            pairer.pair(index, role, self.cast.speakers[talker.speaker].pitch)
+            for index, (talker, role) in enumerate(zip(self.talkers, roles, strict=True))
+        ]
+
+    @cached_property
+    def opinions(self) -> list[Opinion]:
+        rows = [pairing.features for own in self.pairings for pairing in own.values()]
+        scores = iter(self.readers.opinion(rows)[:, 0].tolist())
+        opinions = []
+        for own in self.pairings:
+            ranked = sorted(((next(scores), person) for person in own), reverse=True)
+            total = max(1, sum(p for p, _ in ranked))
+            hopeful = sum(p >= HOPELESS for p, _ in ranked)
+            opinions.append(
+                {who: p / total for p, who in ranked[: min(max(hopeful, FEWEST), MOST)]}
+            )
+        return opinions
+
+    @cached_property
+    def claims(self) -> list[Opinion]:
+        """The opinions, but for talkers whose name is shown."""
+        claims = list(self.opinions)
+        for index, talker in enumerate(self.talkers):
+            if talker.speaker in self.shown:
+                person = self.shown[talker.speaker]
+                claims[index] = {} if person is None else {person: SHOWN}
+        return claims
+
+    def link_rows(self) -> dict[tuple[int, int], Row]:
+        return link_rows(self.reading, self.talkers, self.claims, self.story_of)
+
+    @cached_property
+    def links(self) -> Links:
+        return find_links(self.talkers, self.link_rows(), self.readers.link)
+
+    @cached_property
+    def features(self) -> list[dict[int, dict[str, float]]]:
+        """For each talker, the people worth considering, with all their features."""
+        claimants: dict[int, list[tuple[float, int]]] = {}
+        for index, claim in enumerate(self.claims):
+            for person, p in claim.items():
+                claimants.setdefault(person, []).append((p, index))
+        for rivals in claimants.values():
+            rivals[:] = sorted(rivals, reverse=True)[:CLAIMS_HEARD]
+        considered = []
+        for index, own in enumerate(self.pairings):
+            support = self._support(index)
+            considered.append(
+                {
+                    person: (own[person].features if person in own else {"out-of-reach": 1.0})
+                    | self._link_features(index, person, support.get(person, 0))
+                    | self._contest_features(index, claimants.get(person, []))
+                    for person in {**self.opinions[index], **support}
+                }
+            )
+        return considered
+
+    def best_link(self, index: int, person: int) -> tuple[float, int]:
+        """The other talker through whom this one most likely has a name, after that likelihood."""
+        linked = self.links[index].items()
+        through = ((same * self.claims[other].get(person, 0), other) for other, same in linked)
+        return max(through, default=(0, index))
+
+    def _support(self, index: int) -> Opinion:
+        support: Opinion = {}
+        for other, same in self.links[index].items():
+            for person, p in self.claims[other].items():
+                support[person] = support.get(person, 0) + same * p
+        best = sorted(support, key=support.__getitem__, reverse=True)[:FEWEST]
+        return {person: support[person] for person in best if support[person] >= LEAST_SUPPORT}
+
+    def _link_features(self, index: int, person: int, support: float) -> dict[str, float]:
+        opinion = _lift(self.opinions[index].get(person, 0))
+        if not self.links[index]:
+            return {"opinion": opinion}
+        best, _ = self.best_link(index, person)
+        weight = sum(self.links[index].values())
+        return {
+            "opinion": opinion,
+            "linked": best**0.5,
+            "linked-share": support / (weight + 0.5),
+            "linked-gain": max(0, _lift(best) - opinion),
+            "linked-turns": math.log1p(weight) / 2,
+        }
+
+    def _contest_features(
+        self, index: int, claimants: Sequence[tuple[float, int]]
+    ) -> dict[str, float]:
+        """How firmly the name belongs to somebody else."""
+        features: dict[str, float] = {}
+        for p, other in claimants:
+            if other != index:
+                loose = self.talkers[index].loose or self.talkers[other].loose
+                name = "taken-loosely" if loose else "taken"
+                taken = -math.log(1 - SHOWN * p * (1 - self.links[index].get(other, 0))) / 4
+                features[name] = max(features.get(name, 0), taken)
+        return features
+
+
+def _lift(probability: float) -> float:
+    """Log odds, moved and scaled to run from 0 to 1."""
+    p = min(max(probability, 0.001), 0.999)
+    return 0.5 + math.log(p / (1 - p)) / (2 * math.log(999))
