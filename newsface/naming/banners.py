@@ -1,0 +1,178 @@
+"""Find the overlays that name a face on screen, and give each to its face."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from newsface.captions.spelling import fold
+from newsface.captions.transcript import Transcript
+from newsface.conclusions import Banner
+from newsface.naming import banners_phrases as phrases
+from newsface.naming.banners_faces import Label, choose_face, placed
+from newsface.naming.banners_layout import (
+    LARGER,
+    During,
+    Setting,
+    joined_names,
+    layout_terms,
+    role_lines,
+    role_text,
+)
+from newsface.naming.banners_mending import SpokenNames
+from newsface.naming.banners_wording import Wording, probability, read_wording
+from newsface.records import Box, Overlay, Picture, Shot, Track
+
+UNLIKELY_WORDING = -6.0  # log odds that no layout could make up for
+SUREST_WORDING = 5.5
+SPOKEN = 1.0  # log odds added to a name that the captions have too
+LEAST_CONFIDENCE = 0.3
+LEAST_FACE_SHARE = 0.6  # below this it is anyone's guess, and the banner goes on no face
+SUREST = 0.99
+WHOLE_SHOT = 1.5  # seconds; a line that overlaps a shot for less merely lingers
+
+
+@dataclass(frozen=True, eq=False)
+class _Claim:
+    """A line that may be a name banner."""
+
+    setting: Setting
+    wording: Wording
+    role_line: str | None
+    terms: dict[str, float]
+
+    @property
+    def line(self) -> Overlay:
+        return self.setting.line
+
+    @property
+    def log_odds(self) -> float:
+        return sum(self.terms.values())
+
+
+def find_banners(picture: Picture | None, transcript: Transcript) -> tuple[Banner, ...]:
+    if picture is None or not picture.tracks or not picture.overlays:
+        return ()
+    tracks = During(picture.tracks)
+    claims = _one_name_a_block(_claims(picture, tracks, SpokenNames(transcript)))
+    numbers = {id(track): number for number, track in enumerate(picture.tracks)}
+    likely = During(claim.line for claim in claims if claim.log_odds > 0)
+    usual = _usual_places(claims, tracks)
+    banners = []
+    for claim in claims:
+        chosen = choose_face(_label(claim, likely(claim.line), usual), tracks(claim.line))
+        if chosen is None or chosen[1] < LEAST_FACE_SHARE:
+            continue
+        track, share = chosen
+        confidence = min(SUREST, probability(claim.log_odds) * share)
+        if confidence >= LEAST_CONFIDENCE:
+            start, end = max(claim.line.start, track.start), min(claim.line.end, track.end)
+            name, shown, number = claim.wording.name, claim.wording.shown, numbers[id(track)]
+            banners.append(Banner(start, end, number, name, shown, claim.role_line, confidence))
+    return tuple(sorted(banners, key=lambda banner: (banner.start, banner.track)))
+
+
+def _claims(picture: Picture, tracks: During[Track], spoken: SpokenNames) -> list[_Claim]:
+    overlays, shots = During(picture.overlays), During(picture.shots)
+    lines = [line for line in picture.overlays if not line.moving and tracks(line)]
+    claims = []
+    for line in lines + joined_names(lines, overlays, picture.aspect):
+        wording = read_wording(spoken.respace(line.text))
+        if wording is None or wording.log_odds < UNLIKELY_WORDING:
+            continue
+        wording = replace(wording, name=spoken.mend(wording.name, line.confidence))
+        setting = Setting.of(line, overlays(line), picture.aspect)
+        roles = role_lines(setting)
+        terms = {
+            "wording": min(wording.log_odds, SUREST_WORDING),
+            "spoken": SPOKEN * (wording.name in spoken),
+            "outlasts its face": _outlasts(line, shots(line), tracks(line)),
+            "moves": -9.0 * _in_moving_text(setting),
+            **layout_terms(setting, wording, roles),
+        }
+        claims.append(_Claim(setting, wording, role_text(wording, roles), terms))
+    return claims
+
+
+def _outlasts(line: Overlay, shots: Sequence[Shot], tracks: Sequence[Track]) -> float:
+    """A topic, a title or a logo stays while the pictures change; a banner leaves with its face."""
+    whole = [shot for shot in shots if shot.overlap(line) > WHOLE_SHOT]
+    faceless = sum(not any(track.overlap(shot) > 0 for track in tracks) for shot in whole)
+    return -min(12.0, 1.0 * (len(whole) > 1) + 3.0 * max(0, len(whole) - 2) + 2.0 * faceless)
+
+
+def _in_moving_text(setting: Setting) -> bool:
+    """It is a ticker at rest."""
+    box = setting.line.box
+    return any(
+        other.moving
+        and abs(other.box.centre[1] - box.centre[1]) < box.height / 3
+        and other.box.width > 0.3
+        for other in setting.on_screen
+    )
+
+
+def _one_name_a_block(claims: Sequence[_Claim]) -> list[_Claim]:
+    """Of two stacked lines that read as names, the lesser is a role: "Morgan Stanley"."""
+    of_line = {id(claim.line): claim for claim in claims}
+    lines = During(claim.line for claim in claims)
+    kept = []
+    for claim in claims:
+        setting = claim.setting
+        stacked = [*setting.above[:2], *setting.below[:2]]
+        same_place = [
+            other
+            for other in lines(claim.line)
+            if other is not claim.line
+            and other.box.intersection(claim.line.box)
+            > min(other.box.area, claim.line.box.area) / 2
+            and other.overlap(claim.line) > claim.line.duration / 2
+        ]
+        rivals = [of_line[id(other)] for other in stacked + same_place if id(other) in of_line]
+        lead = min((_lead(claim, rival) for rival in rivals), default=SUREST_WORDING * 2)
+        if lead > 0:
+            kept.append(
+                replace(claim, terms=claim.terms | {"rival": min(0, lead + 1 - claim.log_odds)})
+            )
+    return kept
+
+
+def _lead(claim: _Claim, rival: _Claim) -> float:
+    """A name is set above its role, or larger."""
+    ours, theirs = claim.line.box, rival.line.box
+    ratio = ours.height / theirs.height
+    standing = 1.0 if ours.y < theirs.y else -1.0
+    if not 1 / LARGER < ratio < LARGER:
+        standing = 1.0 if ratio > 1 else -1.0
+    return claim.log_odds - rival.log_odds + 5.0 * standing
+
+
+def _usual_places(claims: Sequence[_Claim], tracks: During[Track]) -> list[Box]:
+    """Where banners begin that had only one face to name, and so no need to point."""
+    seen: dict[tuple[int, int], list[Box]] = defaultdict(list)
+    for claim in claims:
+        box = claim.line.box
+        if claim.log_odds > 0 and len(tracks(claim.line)) == 1:
+            seen[round(box.x * 100), round(box.y * 20)].append(box)
+    return [boxes[0] for boxes in seen.values()]
+
+
+def _label(claim: _Claim, names: Sequence[Overlay], usual: list[Box]) -> Label:
+    line, setting = claim.line, claim.setting
+    shares = any(
+        not other.box.intersection(line.box) and other.overlap(line) > line.duration / 2
+        for other in names
+    )
+    headlines = [other.box for other in setting.above + setting.below if other.box.width > 0.5]
+    said = [fold(text) for text in (line.text, *(other.text for other in setting.touching))]
+    return Label(
+        line.start,
+        line.end,
+        line.box,
+        setting.in_lower_third,
+        placed(line.box, usual + headlines, shares),
+        shares,
+        narrating=any(map(phrases.NARRATING.search, said)) or bool(re.match(r"\w+:", line.text)),
+    )
