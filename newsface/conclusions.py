@@ -8,6 +8,9 @@ from typing import Literal, TypeAlias
 
 from newsface.records import Box, Embedding, Span
 
+# Raise this when stored analyses would come out differently; `label` then rebuilds them.
+ANALYSIS_VERSION = 1
+
 Role: TypeAlias = Literal["anchor", "reporter", "subject"]
 
 TABLE_1 = (
@@ -128,6 +131,33 @@ class Analysis:
     banners: tuple[Banner, ...]
     roles: tuple[Role | None, ...]  # one for each speaker
     said: tuple[str, ...]  # one for each appearance
+    soundbites: tuple[tuple[int, ...], ...]  # the appearances in each, in order
     story_words: tuple[str, ...]  # one for each story
     table_1: tuple[tuple[Candidate, ...], ...]  # for each appearance, the paper's eight features
     bags: tuple[Bag, ...]
+
+
+@dataclass(frozen=True)
+class Link:
+    """A bag whose voice and face are those of someone named in another programme."""
+
+    source_programme: int
+    source_bag: int
+    probability: float
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What users see for a set of appearances: a verdict, after links and corrections."""
+
+    appearances: tuple[int, ...]
+    guesses: tuple[Guess, ...]
+    accepted: bool = False
+    confirmed: bool = False  # a user gave or confirmed the name
+    reviewed: bool = False  # a user has answered for it, so the review queue passes it over
+    linked: bool = False  # the name comes from another programme
+    person: int | None = None  # set where the name alone does not say which person it is
+
+    @property
+    def name(self) -> str | None:
+        return self.guesses[0].name if self.accepted else None

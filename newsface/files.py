@@ -41,6 +41,15 @@ def content_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def stamp(path: Path) -> str | None:
+    """Size and time of change, which tell that a file is as it was without reading it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     try:

@@ -166,6 +166,7 @@ class Captions:
     cues: tuple[Cue, ...]
     mentions: tuple[Mention, ...] = ()
     english: bool = True
+    source: str = "file"  # or embedded, or transcribed
 
     @property
     def text(self) -> str:
@@ -181,3 +182,17 @@ class Programme:
     sound: Sound | None = None
     captions: Captions | None = None
     notes: tuple[str, ...] = ()  # for the user: a missing cue, a damaged stretch
+    frame_rate: str | None = None  # a fraction, such as 30000/1001
+    timecode: str | None = None  # of the first frame; a semicolon marks drop-frame
+
+    @property
+    def cues_present(self) -> list[str]:
+        tracks = self.picture.tracks if self.picture else ()
+        transcribed = self.captions is not None and self.captions.source == "transcribed"
+        present = {
+            "picture": self.picture,
+            "sound": self.sound,
+            "transcript" if transcribed else "captions": self.captions,
+            "identity": any("identity" in track.embeddings for track in tracks),
+        }
+        return [cue for cue, part in present.items() if part]

@@ -15,6 +15,8 @@ from newsface.errors import NewsfaceError
 from newsface.files import open_file
 from newsface.media.clock import Clock
 
+LONGEST_SIDE = 8192
+LONGEST_HOURS = 26
 SPLICEABLE_FORMATS = {"mpegts", "mpeg"}  # broadcast streams, whose clocks jump
 TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}  # FFmpeg would draw a text file as a video
 
@@ -54,6 +56,20 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
     return max(streams, key=lambda stream: stream.codec_context.width, default=None)
 
 
+def _check_limits(path: Path, container: InputContainer, picture: av.VideoStream | None) -> None:
+    if picture and max(size := (picture.width, picture.height)) > LONGEST_SIDE:
+        raise NewsfaceError(
+            f"{path} is {size[0]} by {size[1]} pixels, and the limit is {LONGEST_SIDE} a side. "
+            "Scale it down."
+        )
+    hours = (container.duration or 0) / av.time_base / 3600
+    # A spliced stream's stated length counts the jumps in its clock.
+    if hours > LONGEST_HOURS and container.format.name not in SPLICEABLE_FORMATS:
+        raise NewsfaceError(
+            f"{path} lasts {hours:.0f} hours, and the limit is {LONGEST_HOURS}. Cut it into parts."
+        )
+
+
 @dataclass(frozen=True)
 class Recording:
     path: Path
@@ -62,6 +78,8 @@ class Recording:
     has_picture: bool
     has_sound: bool
     spliceable: bool = False
+    frame_rate: str | None = None
+    timecode: str | None = None
 
     @classmethod
     def probe(cls, path: str | Path) -> Recording:
@@ -75,6 +93,9 @@ class Recording:
                 raise _not_a_recording(path)
             if kind.startswith("image2") or kind.endswith("_pipe"):
                 raise NewsfaceError(f"{path} is a still picture. Give a video or sound recording.")
+            _check_limits(path, container, picture)
+            rate = picture and (picture.guessed_rate or picture.average_rate)
+            tagged = (part.metadata.get("timecode") for part in (container, *container.streams))
             return cls(
                 path,
                 duration=(container.duration or 0) / av.time_base,
@@ -82,6 +103,8 @@ class Recording:
                 has_picture=picture is not None,
                 has_sound=bool(sounds),
                 spliceable=kind in SPLICEABLE_FORMATS,
+                frame_rate=str(rate) if rate else None,
+                timecode=next(filter(None, tagged), None),
             )
 
     @contextmanager

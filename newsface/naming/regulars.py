@@ -1,0 +1,77 @@
+"""Name a speaker from another programme, where voice and face both agree."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from newsface.captions.spelling import same_person
+from newsface.conclusions import Link, Verdict
+from newsface.records import Embedding, Floats
+
+Key = tuple[int, int, int, str]  # programme, bag, person, name
+
+# The cosine above which two recordings are of one person, by kind of embedding.
+AGREEMENT = {"voice": 0.88, "identity": 0.6, "look": 0.9}
+CONTRADICTION = 0.5  # the programme's own words point to someone else with this probability
+LEAST_PROBABILITY = 0.9  # of a link that only just agrees
+
+
+class Regulars:
+    """The voices and faces of the people that an archive has named."""
+
+    def __init__(self, exemplars: Mapping[Key, Mapping[str, Embedding]]) -> None:
+        self._keys = list(exemplars)
+        grouped: dict[tuple[str, str], dict[int, Floats]] = {}
+        for row, embeddings in enumerate(exemplars.values()):
+            for kind, embedding in embeddings.items():
+                grouped.setdefault((kind, embedding.model), {})[row] = _unit(embedding)
+        self._vectors = {
+            space: (list(rows), np.stack(list(rows.values()))) for space, rows in grouped.items()
+        }
+
+    def links(
+        self,
+        programme: int,
+        speakers: Mapping[int, Mapping[str, Embedding]],
+        verdicts: Sequence[Verdict],
+    ) -> dict[int, Link]:
+        """For each bag with no name of its own that matches one person, and only one."""
+        found = {}
+        for bag, embeddings in speakers.items():
+            if verdicts[bag].accepted:
+                continue
+            margins = self._margins(embeddings)
+            rows = [row for row in np.flatnonzero(margins >= 0) if self._keys[row][0] != programme]
+            if len({self._keys[row][2] for row in rows}) != 1:
+                continue
+            best = max(rows, key=lambda row: margins[row])
+            source, source_bag, _, name = self._keys[best]
+            if not _contradicts(verdicts[bag], name):
+                probability = LEAST_PROBABILITY + (0.99 - LEAST_PROBABILITY) * margins[best]
+                found[bag] = Link(source, source_bag, float(probability))
+        return found
+
+    def _margins(self, embeddings: Mapping[str, Embedding]) -> Floats:
+        """For the weaker of voice and face: 0 at the threshold, up to 1; NaN if it is missing."""
+        voice, identity, look = (self._margin(kind, embeddings.get(kind)) for kind in AGREEMENT)
+        return np.minimum(voice, np.where(np.isnan(identity), look, identity))
+
+    def _margin(self, kind: str, embedding: Embedding | None) -> Floats:
+        cosines = np.full(len(self._keys), np.nan)
+        if embedding and (kind, embedding.model) in self._vectors:
+            rows, vectors = self._vectors[kind, embedding.model]
+            cosines[rows] = vectors @ _unit(embedding)
+        return (cosines - AGREEMENT[kind]) / (1 - AGREEMENT[kind])
+
+
+def _unit(embedding: Embedding) -> Floats:
+    return embedding.vector / (np.linalg.norm(embedding.vector) or 1)
+
+
+def _contradicts(verdict: Verdict, name: str) -> bool:
+    return any(
+        guess.probability >= CONTRADICTION and not same_person(guess.name, name)
+        for guess in verdict.guesses[:1]
+    )

@@ -1,0 +1,1 @@
+"""What `Archive` delegates to: each verb joins the pure stages to the store."""
