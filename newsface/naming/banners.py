@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from newsface.captions.spelling import fold
+from newsface.captions.spelling import fold, same_person
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Banner
 from newsface.naming import banners_phrases as phrases
-from newsface.naming.banners_faces import Label, choose_face, placed
+from newsface.naming.banners_faces import Label, choose_faces, pointing
 from newsface.naming.banners_layout import (
     LARGER,
     During,
@@ -23,11 +23,14 @@ from newsface.naming.banners_layout import (
 )
 from newsface.naming.banners_mending import SpokenNames
 from newsface.naming.banners_wording import Wording, probability, read_wording
-from newsface.records import Box, Overlay, Picture, Shot, Track
+from newsface.records import Box, Overlay, Picture, Shot, Sound, Track
 
 UNLIKELY_WORDING = -6.0  # log odds that no layout could make up for
 SUREST_WORDING = 5.5
 SPOKEN = 1.0  # log odds added to a name that the captions have too
+SPOKEN_ALONE = 4.0  # a lone word says so little for itself
+BRIEF = 1.0
+LONGEST_BRIEF = 12.0  # seconds
 LEAST_CONFIDENCE = 0.3
 LEAST_FACE_SHARE = 0.6  # below this it is anyone's guess, and the banner goes on no face
 SUREST = 0.99
@@ -52,26 +55,49 @@ class _Claim:
         return sum(self.terms.values())
 
 
-def find_banners(picture: Picture | None, transcript: Transcript) -> tuple[Banner, ...]:
+def find_banners(
+    picture: Picture | None, transcript: Transcript, sound: Sound | None = None
+) -> tuple[Banner, ...]:
+    """The sound helps to tell which of several faces is speaking under a banner."""
     if picture is None or not picture.tracks or not picture.overlays:
         return ()
     tracks = During(picture.tracks)
     claims = _one_name_a_block(_claims(picture, tracks, SpokenNames(transcript)))
-    numbers = {id(track): number for number, track in enumerate(picture.tracks)}
+    claims = [claim for claim in claims if probability(claim.log_odds) >= LEAST_CONFIDENCE]
     likely = During(claim.line for claim in claims if claim.log_odds > 0)
     usual = _usual_places(claims, tracks)
+    labels = [_label(claim, likely(claim.line), usual) for claim in claims]
+    numbers = {id(track): number for number, track in enumerate(picture.tracks)}
+    on_screen = [[numbers[id(track)] for track in tracks(label)] for label in labels]
+    choices = choose_faces(labels, on_screen, picture.tracks, sound)
     banners = []
-    for claim in claims:
-        chosen = choose_face(_label(claim, likely(claim.line), usual), tracks(claim.line))
-        if chosen is None or chosen[1] < LEAST_FACE_SHARE:
-            continue
-        track, share = chosen
-        confidence = min(SUREST, probability(claim.log_odds) * share)
+    for claim, choice in zip(claims, choices, strict=True):
+        if choice and choice[1] >= LEAST_FACE_SHARE:
+            number, share = choice
+            line, wording, track = claim.line, claim.wording, picture.tracks[number]
+            span = max(line.start, track.start), min(line.end, track.end)
+            confidence = min(SUREST, probability(claim.log_odds) * share)
+            banners.append(
+                Banner(*span, number, wording.name, wording.shown, claim.role_line, confidence)
+            )
+    return tuple(sorted(_one_name_a_face(banners), key=lambda banner: (banner.start, banner.track)))
+
+
+def _one_name_a_face(banners: Sequence[Banner]) -> Iterator[Banner]:
+    """Two names on a face at once cannot both be right, so each counts against the other."""
+    during = During(banners)
+    for banner in banners:
+        against = sum(
+            other.confidence / (1 - other.confidence)
+            for other in during(banner)
+            if other.track == banner.track
+            and other.overlap(banner) > banner.duration / 2
+            and not same_person(other.name, banner.name)
+        )
+        odds = banner.confidence / (1 - banner.confidence)
+        confidence = odds / (1 + odds + against)
         if confidence >= LEAST_CONFIDENCE:
-            start, end = max(claim.line.start, track.start), min(claim.line.end, track.end)
-            name, shown, number = claim.wording.name, claim.wording.shown, numbers[id(track)]
-            banners.append(Banner(start, end, number, name, shown, claim.role_line, confidence))
-    return tuple(sorted(banners, key=lambda banner: (banner.start, banner.track)))
+            yield replace(banner, confidence=confidence)
 
 
 def _claims(picture: Picture, tracks: During[Track], spoken: SpokenNames) -> list[_Claim]:
@@ -87,13 +113,20 @@ def _claims(picture: Picture, tracks: During[Track], spoken: SpokenNames) -> lis
         roles = role_lines(setting)
         terms = {
             "wording": min(wording.log_odds, SUREST_WORDING),
-            "spoken": SPOKEN * (wording.name in spoken),
+            "spoken": (SPOKEN if " " in wording.name else SPOKEN_ALONE) * (wording.name in spoken),
+            "comes and goes": BRIEF * _within_a_shot(line, shots(line)),
             "outlasts its face": _outlasts(line, shots(line), tracks(line)),
             "moves": -9.0 * _in_moving_text(setting),
             **layout_terms(setting, wording, roles),
         }
         claims.append(_Claim(setting, wording, role_text(wording, roles), terms))
     return claims
+
+
+def _within_a_shot(line: Overlay, shots: Sequence[Shot]) -> bool:
+    return line.duration < LONGEST_BRIEF and any(
+        shot.start < line.start and line.end < shot.end for shot in shots
+    )
 
 
 def _outlasts(line: Overlay, shots: Sequence[Shot], tracks: Sequence[Track]) -> float:
@@ -146,7 +179,8 @@ def _lead(claim: _Claim, rival: _Claim) -> float:
     standing = 1.0 if ours.y < theirs.y else -1.0
     if not 1 / LARGER < ratio < LARGER:
         standing = 1.0 if ratio > 1 else -1.0
-    return claim.log_odds - rival.log_odds + 5.0 * standing
+    fuller = (" " in claim.wording.name) - (" " in rival.wording.name)
+    return claim.log_odds - rival.log_odds + 5.0 * (fuller or standing)
 
 
 def _usual_places(claims: Sequence[_Claim], tracks: During[Track]) -> list[Box]:
@@ -166,13 +200,14 @@ def _label(claim: _Claim, names: Sequence[Overlay], usual: list[Box]) -> Label:
         for other in names
     )
     headlines = [other.box for other in setting.above + setting.below if other.box.width > 0.5]
+    role = next((other.box for other in setting.touching if setting.comes_with(other)), None)
     said = [fold(text) for text in (line.text, *(other.text for other in setting.touching))]
     return Label(
         line.start,
         line.end,
         line.box,
         setting.in_lower_third,
-        placed(line.box, usual + headlines, shares),
+        0.99 if shares else pointing(line.box, role, usual + headlines),
         shares,
         narrating=any(map(phrases.NARRATING.search, said)) or bool(re.match(r"\w+:", line.text)),
     )

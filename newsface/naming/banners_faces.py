@@ -1,4 +1,4 @@
-"""Which of the faces on screen a banner means, by position, size, timing and moving lips."""
+"""Which of the faces on screen a banner means, by position, size, timing and speaking lips."""
 
 from __future__ import annotations
 
@@ -8,15 +8,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsface.records import Box, Span, Track
+from newsface.naming.lipsync import LipSync
+from newsface.naming.mouths import talking_odds
+from newsface.records import Box, Sound, Span, Track
 
 LAG = 0.3  # seconds by which a line's start and end may be out
+SETTLED = 4.0  # seconds under a banner that make a face wholly its own
 MAIN_FACE = 0.12  # of the picture's height; a smaller face is less often the one meant
 CENTRED = 0.06  # of its width: how far a label strays from the middle of its face
 LEFT_MARGIN = 0.25  # a banner that starts left of this may be just where they all start
-TALKING = (0.004, 0.012)  # the lips' mean change between samples: from still to clearly talking
-FEWEST_SAMPLES = 5
 NOBODY = 0.01  # the weight of its meaning none of the faces that were found
+LISTENER = 0.03  # how often a banner names a listener rather than the one who speaks
+LISTEN_AROUND = 2.0  # seconds; a banner is too brief for lips and sound to be compared
+MOST_SYNC = 3.0  # log odds
 
 
 @dataclass(frozen=True)
@@ -25,53 +29,81 @@ class Label(Span):
 
     box: Box
     in_lower_third: bool
-    placed: float  # how likely it is that it was put there to point at a face
+    pointing: float  # how likely it is that it was put there to point at a face
     shares_screen: bool  # with another name, so that lips say nothing of which is whose
-    narrating: bool
+    narrating: bool  # it may name a voice, so only a speaking face will do
 
 
-def talking(track: Track, span: Span) -> float | None:
-    """From 0 for still lips to 1 for clearly moving ones; None where they were not measured."""
-    if "gap" not in track.lips:
-        return None
-    gap = track.lips["gap"][(track.times >= span.start - LAG) & (track.times <= span.end + LAG)]
-    changes = np.abs(np.diff(gap.astype(float)))
-    changes = changes[np.isfinite(changes)]
-    if len(changes) < FEWEST_SAMPLES:
-        return None
-    return float(np.interp(changes.mean(), TALKING, (0, 1)))
+def choose_faces(
+    labels: Sequence[Label],
+    on_screen: Sequence[Sequence[int]],
+    tracks: Sequence[Track],
+    sound: Sound | None,
+) -> list[tuple[int, float] | None]:
+    """For each label, the likeliest of its tracks and the probability that it is the one."""
+    least = [min(2 * LAG, label.duration / 2) for label in labels]
+    present = [
+        [track for track in numbers if tracks[track].overlap(label) > seconds]
+        for label, numbers, seconds in zip(labels, on_screen, least, strict=True)
+    ]
+    contested = [
+        (track, label)
+        for label, numbers in zip(labels, present, strict=True)
+        if label.narrating or (len(numbers) > 1 and not label.shares_screen)
+        for track in numbers
+    ]
+    speaking = dict(zip(contested, _speaking(contested, tracks, sound), strict=True))
+    choices: list[tuple[int, float] | None] = []
+    for label, numbers in zip(labels, present, strict=True):
+        if numbers:
+            chances = [speaking.get((track, label), 1.0) for track in numbers]
+            best, share = _choose(label, [tracks[track] for track in numbers], chances)
+        choices.append((numbers[best], share) if numbers else None)
+    return choices
 
 
-def choose_face(label: Label, tracks: Sequence[Track]) -> tuple[Track, float] | None:
-    """The likeliest face, and the probability that it is the one."""
-    tracks = [t for t in tracks if t.overlap(label) > min(2 * LAG, label.duration / 2)]
-    if not tracks:
-        return None
+def _speaking(
+    pairs: Sequence[tuple[int, Label]], tracks: Sequence[Track], sound: Sound | None
+) -> list[float]:
+    """The chance that each face is speaking while the label stands."""
+    odds = np.array([talking_odds(tracks[track], label, sound) for track, label in pairs])
+    if pairs and sound and sound.turns:
+        around = [(t, Span(at.start - LISTEN_AROUND, at.end + LISTEN_AROUND)) for t, at in pairs]
+        sync = LipSync(sound.signals, tracks, around).odds([[row] for row in range(len(pairs))])
+        odds += np.clip(sync, -MOST_SYNC, MOST_SYNC)
+    return list(1 / (1 + np.exp(-odds)))
+
+
+def _choose(label: Label, tracks: Sequence[Track], speaking: Sequence[float]) -> tuple[int, float]:
     boxes = [track.typical_box(label) for track in tracks]
     tallest = max(box.height for box in boxes)
-    fits = [
-        _timing(label, track) * _size(box, tallest) * _position(label, box, boxes)
-        for track, box in zip(tracks, boxes, strict=True)
+    # Lips only choose between faces. Where none speaks, one is still meant: it may be a photograph.
+    floor = LISTENER * max(*speaking, 0.3)
+    lips = [chance**2 if label.narrating else chance + floor for chance in speaking]
+    best_lips = 0.5 if label.narrating else max(lips)
+    weights = [
+        _timing(label, track) * _size(box, tallest) * _position(label, box, boxes) * lip / best_lips
+        for track, box, lip in zip(tracks, boxes, lips, strict=True)
     ]
-    lips = [_lips(label, talking(track, label)) for track in tracks]
-    # Lips choose between faces. A lone silent face is still meant: it may be a photograph.
-    loudest = 1.0 if label.narrating else max(lips)
-    weights = [fit * lip / loudest for fit, lip in zip(fits, lips, strict=True)]
     best = int(np.argmax(weights))
-    # A face lost and found again in the same place is no rival to itself.
     rivals = sum(
         weight
         for track, box, weight in zip(tracks, boxes, weights, strict=True)
-        if track is not tracks[best]
-        and (track.overlap(tracks[best]) > 0 or box.iou(boxes[best]) < 0.5)
+        if track is not tracks[best] and not _found_again(track, box, tracks[best], boxes[best])
     )
-    return tracks[best], weights[best] / (weights[best] + rivals + NOBODY)
+    nobody = 10 * NOBODY if label.narrating else NOBODY
+    return best, weights[best] / (weights[best] + rivals + nobody)
+
+
+def _found_again(one: Track, box: Box, other: Track, other_box: Box) -> bool:
+    """A face that was lost and found in the same place, or cut to itself, is no rival to itself."""
+    return one.overlap(other) == 0 and box.iou(other_box) > 0.5
 
 
 def _timing(label: Label, track: Track) -> float:
     """A banner comes up on its face, and may linger a moment over the next shot."""
-    share = min(1.0, (track.overlap(label) + LAG) / min(label.duration, 4.0))
-    there_at_first = track.start < label.start + 2 * LAG
+    share = min(1.0, (track.overlap(label) + LAG) / min(label.duration, SETTLED))
+    there_at_first = track.start < label.start + 3 * LAG
     return share**2 * (1.0 if there_at_first else 0.1)
 
 
@@ -92,29 +124,25 @@ def _position(label: Label, face: Box, faces: Sequence[Box]) -> float:
             face.bottom < other.centre[1] < box.y and abs(other.centre[0] - face.centre[0]) < 0.1
             for other in faces
         )
-        pointed = 3 * _bell(off_centre, CENTRED) + _bell(outside, 0.08)
-        return 1 - label.placed + label.placed * pointed * (0.05 if screened else 1.0)
-    reach = face.height * (2.0 if drop > 0 else 1.0)
-    return _bell(outside, 0.13) * _bell(abs(drop), reach) * (1 + 2 * _bell(off_centre, CENTRED))
-
-
-def _lips(label: Label, moving: float | None) -> float:
-    if label.shares_screen:
-        return 1.0
-    still = 0.002 if label.narrating else 0.02
-    return 0.3 if moving is None else still ** (1 - moving)
+        pointed = (3 * _bell(off_centre, CENTRED) + _bell(outside, 0.08)) * (1 - 0.95 * screened)
+        return 1 - label.pointing + label.pointing * pointed
+    # A label stands under its face or level with it, and seldom above.
+    reach = face.height * (1.5 if drop > 0 else 0.7)
+    return _bell(outside, 0.13) * _bell(drop, reach) * (1 + 2 * _bell(off_centre, CENTRED))
 
 
 def _bell(distance: float, spread: float) -> float:
     return math.exp(-0.5 * (distance / spread) ** 2)
 
 
-def placed(box: Box, usual: Sequence[Box], shares_screen: bool) -> float:
-    """How likely a banner's place points at a face, given where the programme's other text stands."""
-    if shares_screen:
-        return 0.99
+def pointing(box: Box, role: Box | None, usual: Sequence[Box]) -> float:
+    """How likely a lone banner's place points at a face, given where other text usually starts."""
+    if abs(box.centre[0] - 0.5) < CENTRED:
+        return 0.3
+    if role and abs(role.centre[0] - box.centre[0]) < 0.01 < abs(role.x - box.x) - 0.01:
+        return 0.99  # centred, but not on the screen
     if any(abs(box.x - each.x) < 0.012 and abs(box.y - each.y) < 0.12 for each in usual):
         return 0.05
-    if abs(box.centre[0] - 0.5) < 0.06:
-        return 0.3
-    return 0.5 if box.x < LEFT_MARGIN else 0.9
+    if box.x > 0.5:
+        return 0.99
+    return 0.5 if box.x < LEFT_MARGIN else 0.7

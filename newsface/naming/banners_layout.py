@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import TypeVar
 
 from newsface.captions.spelling import fold
@@ -25,6 +26,7 @@ SMALL_PRINT = 0.028
 TOGETHER = 1.1  # seconds within which the lines of one banner come or go
 LARGER = 1.25  # boxes of one size of type differ by less, with their descenders
 GLIMPSE = 0.8  # seconds
+LEGIBLE = 0.85
 SLATE_LINES = 6
 BUCKET = 10.0  # seconds
 
@@ -144,7 +146,7 @@ def role_lines(setting: Setting) -> list[Overlay]:
 
 def role_text(wording: Wording, lines: Sequence[Overlay]) -> str | None:
     text = wording.role or ""
-    for line in lines:
+    for line in takewhile(lambda line: line.confidence >= LEGIBLE, lines):
         runs_on = not text or re.search(r"(?i)([,:&-]|\b(of|for|the|and|on|to|in))$", text)
         text += (" " if runs_on else ", ") + tidy(line.text)
     return text.strip() or None
@@ -160,7 +162,7 @@ def layout_terms(setting: Setting, wording: Wording, roles: Sequence[Overlay]) -
         "role line": 3.0 * described,
         "lone word": -5.0 * bare * (" " not in wording.name),
         "at the top": -(1.0 + 6.5 * bare) * (middle < TOP_STRIP),
-        "amid the picture": -(0.5 + 2.0 * bare) * (TOP_STRIP <= middle <= LOWER_THIRD),
+        "amid the picture": -(0.5 + 3.5 * bare) * (TOP_STRIP <= middle <= LOWER_THIRD),
         "at the foot": -4.0 * bare * (middle > TICKER_STRIP),
         "in a corner": -3.0 * bare * (line.box.x > 0.78 or line.box.right < 0.17),
         "small print": -2.0 * bare * (line.box.height < SMALL_PRINT),

@@ -25,15 +25,16 @@ def _outline(name: str) -> str:
 
 
 class SpokenNames:
-    """The full names in a programme's captions."""
+    """The names in a programme's captions."""
 
     def __init__(self, transcript: Transcript) -> None:
-        names = (transcript.text[mention.first : mention.last] for mention in transcript.mentions)
+        names = [transcript.text[mention.first : mention.last] for mention in transcript.mentions]
+        self._surnames = {_letters(name.rpartition(" ")[2]) for name in names}
         self._by_letters = {_letters(name): name for name in names if " " in name}
         self._by_outline = {_outline(name): name for name in self._by_letters.values()}
 
     def __contains__(self, name: str) -> bool:
-        return _letters(name) in self._by_letters
+        return _letters(name) in (self._by_letters if " " in name else self._surnames)
 
     def respace(self, line: str) -> str:
         """Put back a space that the reader lost from a name."""

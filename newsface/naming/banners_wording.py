@@ -31,6 +31,7 @@ GENERATION = re.compile(r"(?i),?\s+(jr|sr|ii|iii|iv)\b\.?")
 SEPARATOR = re.compile(r"(\s*(?:[|•·/\\,:;()►▶▸»]|\s[-–—]+\s|\s?[–—]\s?)[\s|]*)")
 NAME_WORD = re.compile(r"[^\W\d_]+([.'’ʻ`-][^\W\d_]+)*['’.]?")
 POSSESSIVE = re.compile(r"(?i)['’]s\b")
+NEVER_IN_A_NAME = {"and", "of", "for", "with", "vs", "vs.", "from", "at", "by", "via", "is"}
 JOINING = re.compile(r"\b(for|to|with|by|against|about|and|on|as|vs)( \w+)?$|\bof$")
 
 
@@ -124,6 +125,8 @@ def _name_shaped(words: Sequence[str]) -> bool:
     return (
         all(NAME_WORD.fullmatch(word) and not POSSESSIVE.search(word) for word in words)
         and ends
+        and not NEVER_IN_A_NAME.intersection(word.lower() for word in words)
+        and len("".join(words)) > 2
         and not words[-1].islower()
         and len(fold(words[-1]).replace(" ", "")) > 1
     )
