@@ -11,7 +11,7 @@ from newsface.records import Floats, Track
 
 # Log odds of one person, against cosine similarity. A look is face, hair, clothes and backdrop: a
 # close match is strong, but a poor one may be only another camera.
-LOOK = (0.70, 0.80, 0.86, 0.92), (-2.0, 0.0, 3.0, 7.0)
+LOOK = (0.70, 0.81, 0.88, 0.94), (-2.0, 0.0, 2.5, 7.0)
 # Strangers can have very like faces, so identity alone never reaches SURE.
 IDENTITY = (0.15, 0.35, 0.55, 0.9), (-5.0, -1.0, 0.0, 3.0)
 SURE = 5.0

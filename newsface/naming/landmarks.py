@@ -15,7 +15,7 @@ from newsface.speech.signals import SIGNAL_RATE, SPEECH
 
 _SENTENCE_END = re.compile(r"""(?<!\b\w)(?<!\bMR|\bMS|\bDR|\bST)(?<!\bMRS)[.?!]["'”’]* +""", re.I)
 SHORTEST_PAUSE = 0.3
-ON_THE_CUT = 0.6  # seconds
+ON_THE_CUT = 1.0  # seconds
 
 
 def marked(transcript: Transcript, turn: Turn) -> bool:

@@ -26,6 +26,7 @@ from newsface.speech.voices import Voices, agglomerate
 # Log odds that two groups of utterances are one speaker, beside what their voiceprints say.
 LEAST_ODDS = 3.0
 SAME_BY_EAR = 2.5  # grouped together when the whole programme was listened to
+BRIEF = 2.0  # seconds of voiceprints; beyond that, the above would count them twice
 CONTINUES = 3.0
 MARKED = -3.0  # the captions put a new speaker between them
 SAME_TRACK = 12.0
@@ -35,6 +36,7 @@ UNLIKE_FACES = -3.0  # both speak on camera, and no two of their tracks are alik
 CERTAIN = 1000.0
 
 NAMING_BANNER = 0.5  # the confidence at which a banner keeps people apart
+SEEN_NEARBY, NEAR = 2.0, 45.0  # a silent face is likelier someone seen within so many seconds
 LEAD = 2.0  # by which a silent face must be liker one speaker than any other
 
 
@@ -114,26 +116,28 @@ class _Groups:
         self._on_camera = np.array([bool(person.tracks) for person in self._people])
 
     def score(self, group: int) -> Floats:
-        odds = self._voices.against_all(group).astype(float)
-        odds += _agreement(self._ears, group, SAME_BY_EAR, 0)
+        likeness = self._likeness(group)
+        odds = self._voices.against_all(group, likeness.clip(0)) + likeness.clip(None, 0)
+        briefer = np.minimum(self._voices.seconds, self._voices.seconds[group])
+        odds += _agreement(self._ears, group, SAME_BY_EAR, 0) * (briefer < BRIEF)
         odds += _agreement(self._tags, group, SAME_TAG, OTHER_TAG)
         odds += _agreement(self._reporters, group, BOTH_REPORTER, 0)
         odds += _agreement(self._names, group, SAME_BANNER, -np.inf)
         for other, link in self._links[group].items():
             odds[other] += link
-        if self._on_camera[group]:
-            likeness = UNLIKE_FACES * self._on_camera
-            for track in self._people[group].tracks:
-                for other, found in self._faces.alike[track].items():
-                    for utterance in self._spoken_by.get(other, ()):
-                        leader = self._leader[utterance]
-                        likeness[leader] = max(likeness[leader], found)
-            odds += likeness
-            apart = [
-                u for track in self._people[group].beside for u in self._spoken_by.get(track, ())
-            ]
-            odds[self._leader[apart]] = -np.inf
+        apart = [u for track in self._people[group].beside for u in self._spoken_by.get(track, ())]
+        odds[self._leader[apart]] = -np.inf
         return odds
+
+    def _likeness(self, group: int) -> Floats:
+        """For each group, the odds of its likest track to any of this group's."""
+        likeness = UNLIKE_FACES * (self._on_camera & self._on_camera[group])
+        for track in self._people[group].tracks:
+            for other, found in self._faces.alike[track].items():
+                for utterance in self._spoken_by.get(other, ()):
+                    leader = self._leader[utterance]
+                    likeness[leader] = max(likeness[leader], found)
+        return likeness
 
     def merge(self, kept: int, gone: int) -> None:
         larger = kept if self._voices.seconds[kept] >= self._voices.seconds[gone] else gone
@@ -214,7 +218,8 @@ def _join_silent(
         odds: dict[int, float] = defaultdict(float)
         for other, found in faces.alike[track].items():
             if other in owners:
-                odds[owners[other]] = max(odds[owners[other]], found)
+                near = faces.tracks[other].gap(faces.tracks[track]) < NEAR
+                odds[owners[other]] = max(odds[owners[other]], found + SEEN_NEARBY * near)
         if face.name is not None and face.name in named:
             odds[named[face.name]] = SAME_BANNER
         possible = [(found, n) for n, found in odds.items() if people[n].could_be(face)]

@@ -19,7 +19,7 @@ from newsface.speech.voices import Voices, agglomerate, squared_distances, stray
 CHANGE_COST = 0.55
 SWITCH_COST, SWITCH_COST_IN_PAUSE = 0.2, 0.12
 LONGEST_SEGMENT = 20.0
-SAME_VOICE_ODDS = 2.5  # cautious, since labelling can join voices by their faces
+SAME_VOICE_ODDS = 2.7  # cautious, since labelling can join voices by their faces
 ROUNDS = 2
 
 PAUSE_DEPTH = 25.0  # decibels below the speech around it at which a dip is surely a pause

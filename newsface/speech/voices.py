@@ -16,9 +16,11 @@ from newsface.records import Floats
 # Squared distances between mean voiceprints, measured on 24 voices.
 STRAY = 0.41  # from the voice's own mean, times (seconds heard + OVERHANG)
 OVERHANG = 1.0
-SAME_VOICE = 0.06  # what remains however long the speech: room, microphone and manner
-OTHER_VOICE = 0.40
-SPREAD, SESSION_SPREAD = 0.22, 0.5  # of the logarithm of a distance
+# What remains however long the speech: between one sitting and itself, between two sittings of one
+# voice, between two voices that sound alike, and between any two.
+ONE_SITTING, TWO_SITTINGS, LIKE_VOICES, OTHER_VOICES = 0.04, 0.14, 0.2, 0.42
+TWO_SITTINGS_SHARE, LIKE_VOICES_SHARE = 0.2, 0.05
+SPREAD, REMAINDER_SPREAD = 0.2, 0.5  # of a distance's logarithm, and of the remainder's
 
 
 def stray(seconds: Floats) -> Floats:
@@ -30,15 +32,23 @@ def squared_distances(ours: Floats, theirs: Floats) -> Floats:
     return np.maximum(lengths - 2 * (ours @ theirs.T), 0)
 
 
-def same_voice(distance: Floats, our_seconds: Floats, their_seconds: Floats) -> Floats:
-    """The log likelihood ratio of one voice against two, from the squared distance of the means."""
-    noise = stray(our_seconds) + stray(their_seconds)
-    same, other = np.log(noise + SAME_VOICE), np.log(noise + OTHER_VOICE)
-    variance = SPREAD**2 + (SESSION_SPREAD * SAME_VOICE / (noise + SAME_VOICE)) ** 2
-    ratio = (
-        (other - same) / variance * ((same + other) / 2 - np.log(np.maximum(distance, noise / 2)))
+def sitting_odds(distance: Floats, noise: Floats) -> tuple[Floats, Floats]:
+    """Log odds against two voices: of one voice at one sitting, and of one voice at two."""
+    found = np.log(np.maximum(distance, (noise + ONE_SITTING) / 1.5))
+
+    def density(remainder: float, spread: float = 0.0) -> Floats:
+        usual = noise + remainder
+        variance = SPREAD**2 + (spread * remainder / usual) ** 2
+        return -0.5 * ((found - np.log(usual)) ** 2 / variance + np.log(variance))
+
+    strangers = np.logaddexp(
+        density(OTHER_VOICES),
+        density(LIKE_VOICES, REMAINDER_SPREAD / 2) + np.log(LIKE_VOICES_SHARE),
     )
-    return np.where((our_seconds > 0) & (their_seconds > 0), ratio, 0)
+    return (
+        density(ONE_SITTING, REMAINDER_SPREAD) - strangers + np.log1p(-TWO_SITTINGS_SHARE),
+        density(TWO_SITTINGS, REMAINDER_SPREAD / 2) - strangers + np.log(TWO_SITTINGS_SHARE),
+    )
 
 
 class Voices:
@@ -48,9 +58,16 @@ class Voices:
         self.means, self.seconds = means.astype(np.float32), seconds.astype(np.float32)
         self._lengths = np.einsum("ij,ij->i", self.means, self.means)
 
-    def against_all(self, group: int) -> Floats:
+    def against_all(self, group: int, same_sitting: Floats | float = 0.0) -> Floats:
+        """Log odds that each group is this one's voice.
+
+        `same_sitting` is other evidence for one person in one place, such as clothes and backdrop.
+        It cannot make up for a voice that would have to have been recorded elsewhere.
+        """
         distance = self._lengths + self._lengths[group] - 2 * (self.means @ self.means[group])
-        return same_voice(np.maximum(distance, 0), self.seconds[group], self.seconds)
+        one, two = sitting_odds(distance, stray(self.seconds[group]) + stray(self.seconds))
+        heard = (self.seconds > 0) & (self.seconds[group] > 0)
+        return np.where(heard, np.logaddexp(one + same_sitting, two), same_sitting)
 
     def merge(self, kept: int, gone: int) -> None:
         self.seconds[kept] += self.seconds[gone]
