@@ -13,12 +13,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
-from newsface.captions.reading import read_cues
 from newsface.shipped.models.labeler_corpus import Broadcast, read_broadcasts
 from newsface.shipped.models.labeler_train import Trained, cached_names, train
 
+from newsface.captions.reading import read_cues
 from newsface.conclusions import Analysis, Verdict
 from newsface.naming.analysis import analyse
 from newsface.naming.labeler import decide
@@ -104,7 +105,7 @@ def calibration(results: list[tuple]) -> Iterator[str]:
                     weight = 1 / sum(other.name == turn.name for other in turns)
                     right = score.same_person(best["name"], turn.name)
                     guesses.append((best["probability"], right, weight))
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
+    for low, high in pairwise(BANDS):
         band = [guess for guess in guesses if low <= guess[0] < high]
         if total := sum(weight for *_, weight in band):
             claimed, right = (sum(g[part] * g[2] for g in band) / total for part in (0, 1))

@@ -20,8 +20,8 @@ from rapidfuzz import fuzz
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Appearance, Cast, Speaker, Story, Turn
 from newsface.naming.candidates import could_be, name_parts
-from newsface.naming.script import Script, read_script
 from newsface.naming.turns import caption_turns
+from newsface.naming.words.script import Script, read_script
 from newsface.records import Captions, Cue
 
 VOICES = ("exact", "noisy", "none")

@@ -17,10 +17,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 
 from newsface.naming.readers import Reader, Readers, Row, encode
-from newsface.naming.reading import Reading, find_cues, mention_rows, shares, turn_rows
 from newsface.naming.roles import ROLES, role_rows
-from newsface.naming.study import Study
-from newsface.naming.talkers import Talker, turns_by_speaker
+from newsface.naming.words.reading import Reading, find_cues, mention_rows, shares, turn_rows
+from newsface.naming.words.study import Study
+from newsface.naming.words.talkers import Talker, turns_by_speaker
 
 NEARBY_TURNS = 5
 FEWEST_PROGRAMMES = 4  # in which a word must occur, so that one story's words are not learned

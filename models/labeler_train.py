@@ -15,8 +15,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from newsface.captions.names import find_names
-from newsface.captions.reading import read_cues
 from newsface.shipped.models.labeler_corpus import Broadcast, read_broadcasts
 from newsface.shipped.models.labeler_readers import (
     STRUCTURE,
@@ -29,6 +27,8 @@ from newsface.shipped.models.labeler_readers import (
 )
 from newsface.shipped.models.paper_train import train_paper
 
+from newsface.captions.names import find_names
+from newsface.captions.reading import read_cues
 from newsface.conclusions import Bag, Candidate
 from newsface.naming.bags import TAGGED
 from newsface.naming.examples import Example

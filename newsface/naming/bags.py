@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Appearance, Bag, Banner, Candidate, Cast, Role, Story
-from newsface.naming.candidates import could_be
-from newsface.naming.evidence import quote, word_evidence
-from newsface.naming.features import TableOne
+from newsface.naming.candidates import fuller_name, names_like
 from newsface.naming.labeler import BANNER
 from newsface.naming.readers import Readers
-from newsface.naming.reading import Reading, read_once
-from newsface.naming.roles import story_numbers
-from newsface.naming.script import Spoken
 from newsface.naming.shown import Shown, banner_names, banners_by_speaker, tag_names
-from newsface.naming.study import Study
-from newsface.naming.talkers import owners
+from newsface.naming.tables import Names, Table, face_tables, speaker_tables
+from newsface.naming.words.evidence import word_evidence
+from newsface.naming.words.reading import read_once
+from newsface.naming.words.study import Study
+from newsface.naming.words.talkers import owners
 from newsface.pipeline import NamingSettings
-from newsface.records import Overlay, Programme
+from newsface.records import Programme
 
 TAGGED = "tagged"
-LONGEST_TABLE = 25  # of a story's names, the nearest; only a story that was not split has more
 SMALLEST_FEATURE = 0.005
 LEAST_TOGETHER = 1.0  # seconds on screen at once, which a dissolve does not reach
-
-Table = tuple[Candidate, ...]
 
 
 def make_bags(
@@ -64,42 +58,7 @@ def make_bags(
             shown[speaker] = names.person(speaker, surest.name)
     study = Study(reading, cast, stories, readers, shown)
     bags = speaker_bags(study, names, on_banners, tags, use_words)
-    return _speaker_tables(names, roles, overlays, bags, use_words), bags
-
-
-@dataclass(eq=False)
-class Names:
-    """The caption names of each story, and which of them a banner or tag means."""
-
-    reading: Reading
-    cast: Cast
-    stories: Sequence[Story]
-
-    def __post_init__(self) -> None:
-        script = self.reading.script
-        story_of_turn = story_numbers(script.turns, self.stories)
-        self.story_of = story_numbers(self.cast.appearances, self.stories)
-        self.in_story: list[dict[str, list[Spoken]]] = [{} for _ in self.stories]
-        self.anywhere: dict[str, list[Spoken]] = {}
-        for mention in script.spoken:
-            story, name = story_of_turn[mention.turn], script.people[mention.person]
-            if not self.stories[story].advert:
-                self.in_story[story].setdefault(name, []).append(mention)
-                self.anywhere.setdefault(name, []).append(mention)
-        self.stories_of: dict[int, set[int]] = {}
-        for appearance, story in zip(self.cast.appearances, self.story_of, strict=True):
-            self.stories_of.setdefault(appearance.speaker, set()).add(story)
-
-    def spoken_as(self, speaker: int, shown: str) -> list[str]:
-        """The names in a speaker's stories that are this one, or part of it; the fullest first."""
-        stories = sorted(self.stories_of.get(speaker, ()))
-        local = {name: None for story in stories for name in self.in_story[story]}
-        return _alike(shown, local)
-
-    def person(self, speaker: int, shown: str) -> int | None:
-        elsewhere = (name for name in self.anywhere if " " in name and " " in shown)
-        spoken = self.spoken_as(speaker, shown) or _alike(shown, elsewhere)
-        return self.anywhere[spoken[0]][0].person if spoken else None
+    return speaker_tables(names, roles, overlays, bags, use_words), bags
 
 
 def speaker_bags(
@@ -129,74 +88,6 @@ def speaker_bags(
             candidates = _with_shown(candidates, banner, {BANNER: banner.confidence}, spoken)
         bags.append(Bag(tuple(appearances), tuple(candidates), tuple(sorted(rivals[index]))))
     return tuple(bags)
-
-
-def face_tables(
-    names: Names,
-    roles: Sequence[Role | None],
-    overlays: Sequence[Overlay],
-    banners: Sequence[Sequence[Shown]],
-    use_words: bool = True,
-) -> tuple[Table, ...]:
-    """The paper's candidates: for a monologue its story's names, and any on its own banner."""
-    table_one, cast = TableOne(names.reading, overlays), names.cast
-    tables = []
-    for index, appearance in enumerate(cast.appearances):
-        story = names.in_story[names.story_of[index]]
-        listed = dict(story) if use_words and appearance.speaking else {}
-        shown = {}
-        for banner in banners[index]:
-            spoken = _alike(banner.name, story)
-            for name in spoken:
-                listed.pop(name, None)
-            name = _fuller(banner.name, spoken)
-            listed[name], shown[name] = story[spoken[0]] if spoken else [], banner.evidence
-        speaker = appearance.speaker
-        measured = table_one.measure(
-            appearance, roles[speaker], cast.speakers[speaker].pitch, listed
-        )
-        table = []
-        for name, (features, mention) in measured.items():
-            said = (quote(names.reading.script, mention, "the nearest mention"),) if mention else ()
-            if len(table) < LONGEST_TABLE or name in shown:
-                evidence = shown.get(name, ()) + said
-                table.append(Candidate(name, features, evidence, bool(mention), name in shown))
-        tables.append(tuple(table))
-    return tuple(tables)
-
-
-def _speaker_tables(
-    names: Names,
-    roles: Sequence[Role | None],
-    overlays: Sequence[Overlay],
-    bags: Sequence[Bag],
-    use_words: bool,
-) -> tuple[Table, ...]:
-    """Table 1 for the names of each appearance's story, and for any others in its bag."""
-    table_one, cast = TableOne(names.reading, overlays), names.cast
-    tables: dict[int, Table] = {}
-    for bag in bags:
-        speaker = cast.appearances[bag.appearances[0]].speaker
-        in_bag = {candidate.name: candidate for candidate in bag.candidates}
-        aliases = {name: _alike(name, names.anywhere) for name, c in in_bag.items() if c.on_banner}
-        for index in bag.appearances:
-            appearance, story = cast.appearances[index], names.in_story[names.story_of[index]]
-            listed = dict(story) if use_words and appearance.speaking else {}
-            for name in in_bag:
-                spoken = aliases.get(name) or [name]
-                listed.pop(spoken[0], None)
-                listed[name] = story.get(spoken[0]) or names.anywhere.get(spoken[0], [])
-            pitch = cast.speakers[speaker].pitch
-            measured = table_one.measure(appearance, roles[speaker], pitch, listed)
-            nearest = set(islice(measured, LONGEST_TABLE))
-            tables[index] = tuple(
-                replace(in_bag[name], features=features, evidence=())
-                if name in in_bag
-                else Candidate(name, features)
-                for name, (features, _) in measured.items()
-                if name in in_bag or name in nearest
-            )
-    return tuple(tables[index] for index in range(len(cast.appearances)))
 
 
 def _group_appearances(study: Study) -> list[tuple[int | None, list[int]]]:
@@ -251,29 +142,20 @@ def _with_shown(
 ) -> list[Candidate]:
     """Add a name that is given outright, taking over what the words say of it."""
     free = {each.name: each for each in candidates if not each.on_banner}
-    alike = _alike(shown.name, free)
+    alike = names_like(shown.name, free)
     spoken = max(
         (free[name] for name in alike),
         key=lambda each: each.features.get("opinion", 0),
         default=Candidate(shown.name, {}, in_captions=False),
     )
     merged = Candidate(
-        name=_fuller(shown.name, [spoken.name]),
+        name=fuller_name(shown.name, [spoken.name]),
         features={**spoken.features, **_compact(features)},
         evidence=shown.evidence + spoken.evidence[:2],
         in_captions=in_captions or spoken.in_captions,
         on_banner=BANNER in features,
     )
     return [merged, *(each for each in candidates if each.name not in alike)]
-
-
-def _alike(shown: str, names: Iterable[str]) -> list[str]:
-    return sorted((name for name in names if could_be(shown, name)), key=lambda n: " " not in n)
-
-
-def _fuller(shown: str, spoken: Sequence[str]) -> str:
-    """A name as it is shown, unless that is one word and the captions have more."""
-    return spoken[0] if spoken and " " not in shown and " " in spoken[0] else shown
 
 
 def _compact(features: Mapping[str, float]) -> dict[str, float]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, TypeAlias
 
 from rapidfuzz import fuzz, process
@@ -81,6 +81,16 @@ def could_be(one: str, other: str) -> bool:
     """Whether two names fit one person. Either may be a surname or a given name alone."""
     ours, theirs = sorted((name_parts(one), name_parts(other)), key=len)
     return same_person(one, other) or ours == theirs[:1]
+
+
+def names_like(shown: str, names: Iterable[str]) -> list[str]:
+    """The names that could be this one, full names first."""
+    return sorted((name for name in names if could_be(shown, name)), key=lambda n: " " not in n)
+
+
+def fuller_name(shown: str, spoken: Sequence[str]) -> str:
+    """A name as it is shown, unless that is one word and the captions have more."""
+    return spoken[0] if spoken and " " not in shown and " " in spoken[0] else shown
 
 
 def _closest(word: str, known: Collection[str]) -> str:

@@ -12,8 +12,8 @@ from rapidfuzz import fuzz
 from newsface.captions.lexicon import female_share
 from newsface.captions.spelling import fold
 from newsface.conclusions import Appearance, Role
-from newsface.naming.reading import STAFF, Reading
-from newsface.naming.script import Spoken
+from newsface.naming.words.reading import STAFF, Reading
+from newsface.naming.words.script import Spoken
 from newsface.records import Overlay, Span
 
 EVEN_PITCH = 158.0  # hertz: as likely a woman's voice as a man's

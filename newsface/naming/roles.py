@@ -6,16 +6,17 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Appearance, Banner, Cast, Role, Story
 from newsface.naming.readers import Readers, Row
-from newsface.naming.reading import NEXT, OWN, PREVIOUS, STAFF, Reading, read_once, shares
 from newsface.naming.shown import banners_by_speaker
-from newsface.naming.talkers import KINDS, turns_by_speaker
 from newsface.naming.turns import tags_reporter
+from newsface.naming.words.reading import NEXT, OWN, PREVIOUS, STAFF, Reading, read_once, shares
+from newsface.naming.words.talkers import KINDS, turns_by_speaker
 from newsface.records import Floats, Span
 
 ROLES: tuple[Role, ...] = ("anchor", "reporter", "subject")
@@ -126,7 +127,7 @@ def role_rows(
 
 def _without_words(heard: Sequence[Appearance], filmed: bool) -> Floats:
     heard = sorted(heard, key=lambda appearance: appearance.start)
-    returns = sum(b.start - a.end > RETURN_AFTER for a, b in zip(heard, heard[1:], strict=False))
+    returns = sum(b.start - a.end > RETURN_AFTER for a, b in pairwise(heard))
     unseen = sum(appearance.duration for appearance in heard if appearance.track is None)
     seen = sum(appearance.duration for appearance in heard) - unseen
     odds = np.array(WITHOUT_WORDS)

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from newsface.conclusions import Story
-from newsface.naming.cues import CUES
 from newsface.naming.features import gender_match, name_femininity
-from newsface.naming.reading import NEARBY, NEXT, OWN, PREVIOUS, STAFF, SUBJECT, Reading
 from newsface.naming.roles import story_numbers
-from newsface.naming.script import MR, MS
-from newsface.naming.talkers import Talker, owners
+from newsface.naming.words.cues import CUES
+from newsface.naming.words.reading import NEARBY, NEXT, OWN, PREVIOUS, STAFF, SUBJECT, Reading
+from newsface.naming.words.script import MR, MS
+from newsface.naming.words.talkers import Talker, owners
 from newsface.records import Floats
 
 TURNS_BEFORE, TURNS_AFTER = 8, 4  # the reach of a turn of unknown voice

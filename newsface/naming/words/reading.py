@@ -11,9 +11,9 @@ import numpy as np
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
-from newsface.naming.cues import CUES
 from newsface.naming.readers import Readers, Row
-from newsface.naming.script import Script, Spoken, read_script
+from newsface.naming.words.cues import CUES
+from newsface.naming.words.script import Script, Spoken, read_script
 from newsface.records import Floats
 
 # The outputs of the "mention" reader. The person named says this turn, the one before it, the one

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from newsface.naming.script import Spoken
+from newsface.naming.words.script import Spoken
 
 Test: TypeAlias = Callable[[Spoken], float]
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from newsface.conclusions import Evidence
-from newsface.naming.cues import CUES
-from newsface.naming.pairing import MEANINGS
-from newsface.naming.reading import NEARBY
-from newsface.naming.script import Script, Spoken
-from newsface.naming.study import Study
+from newsface.naming.words.cues import CUES
+from newsface.naming.words.pairing import MEANINGS
+from newsface.naming.words.reading import NEARBY
+from newsface.naming.words.script import Script, Spoken
+from newsface.naming.words.study import Study
 
 MOST_SENTENCES = 3
 WEAKEST = 0.25  # of the best mention's worth
@@ -52,7 +52,7 @@ def _best_mentions(study: Study, talker: int, person: int) -> tuple[Evidence, ..
         nearby = 0 if places == ["own"] else meaning[NEARBY] * (0.2 if places else 0.02)
         worths.append((direct + nearby, mention, places))
     worths.sort(reverse=True)
-    quotes = {}
+    quotes: dict[str, Evidence] = {}
     for worth, mention, places in worths[:MOST_SENTENCES]:
         if worth >= WEAKEST * worths[0][0]:
             reason = _reason(reading.cues[mention], places)

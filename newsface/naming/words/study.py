@@ -8,12 +8,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from newsface.conclusions import Cast, Story
-from newsface.naming.pairing import Pairer, Pairing
 from newsface.naming.readers import Readers, Row
-from newsface.naming.reading import Reading, shares
 from newsface.naming.roles import role_rows, story_numbers
-from newsface.naming.talkers import Links, Talker, doubt_rows, find_links, find_talkers, link_rows
 from newsface.naming.turns import tags_anyone, tags_reporter
+from newsface.naming.words.pairing import Pairer, Pairing
+from newsface.naming.words.reading import Reading, shares
+from newsface.naming.words.talkers import (
+    Links,
+    Talker,
+    doubt_rows,
+    find_links,
+    find_talkers,
+    link_rows,
+)
 
 HOPELESS = 0.002  # a first opinion below this makes no claim on a name
 FEWEST, MOST = 3, 6  # candidates kept for a talker

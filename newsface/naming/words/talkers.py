@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from newsface.naming.readers import Reader, Row
-from newsface.naming.reading import ANCHOR, NEXT, OWN, PREVIOUS, REPORTER, SUBJECT, Reading
+from newsface.naming.words.reading import ANCHOR, NEXT, OWN, PREVIOUS, REPORTER, SUBJECT, Reading
 
 OVERRULE = 0.5  # the probability of a wrong voice, from which a turn is taken from its speaker
 LOOK_BACK = 10  # turns among which one of unknown voice may find its speaker

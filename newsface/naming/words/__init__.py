@@ -1,0 +1,1 @@
+"""Who speaks, as far as the words alone can tell."""
