@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,65 +10,60 @@ from newsface.mil.objectives import Likelihood
 from newsface.mil.packed import Floats, Ints
 
 NEAREST = 1e-9  # every start is an instance, where log(1 - p) would have no value
-LOG_WIDTH_LIMIT = 8.0
+LOG_WIDTH_RANGE = (-8.0, 30.0)
 MOST_STEPS = 200
 TOLERANCE = 1e-5
 
 
 def distances(instances: Floats, centre: Floats, width: Floats) -> Floats:
     """Equation 13's exponent. A feature of infinite width is ignored."""
-    return (instances - centre) ** 2 @ (0.5 / width**2) + NEAREST
+    return np.maximum((instances - centre) ** 2 @ (0.5 / width**2), NEAREST)
+
+
+def powers(instances: Floats) -> Floats:
+    """A row for each feature, then one for each feature's square."""
+    return np.ascontiguousarray(np.vstack([instances.T, instances.T**2]))
 
 
 @dataclass(frozen=True, eq=False)
 class ConceptSpace:
-    """Standardised instances, and the prior over hypotheses about them.
+    """Standardised instances, and a Gaussian prior on the log widths of hypotheses about them.
 
-    A hypothesis is one vector: the concept point, then the logarithms of the widths.
+    A hypothesis is one vector: the concept point, then each log width's departure from
+    `log_width`, in units of `step`. The prior on those departures has precision `stiffness`.
     """
 
-    powers: Floats  # a row for each feature, then one for each feature's square
-    log_width: float  # where the search starts, and the prior's centre
-    stiffness: float  # the prior's precision
-
-    @classmethod
-    def of(cls, instances: Floats, width: float, width_spread: float | None) -> ConceptSpace:
-        powers = np.ascontiguousarray(np.vstack([instances.T, instances.T**2]))
-        return cls(powers, np.log(width), width_spread**-2 if width_spread else 0.0)
-
-    @cached_property
-    def dimensions(self) -> int:
-        return len(self.powers) // 2
+    powers: Floats
+    log_width: Floats
+    step: Floats  # 0 fixes a width
+    stiffness: float
 
     def only(self, rows: Ints) -> ConceptSpace:
-        return ConceptSpace(self.powers[:, rows], self.log_width, self.stiffness)
+        return replace(self, powers=self.powers[:, rows])
 
     def start_at(self, point: Floats) -> Floats:
-        return np.append(point, np.full(self.dimensions, self.log_width))
+        return np.append(point, np.zeros(len(point)))
+
+    def concept(self, hypothesis: Floats) -> tuple[Floats, Floats]:
+        """The concept point and its widths."""
+        centre, departure = hypothesis.reshape(2, -1)
+        return centre, np.exp((self.log_width + self.step * departure).clip(*LOG_WIDTH_RANGE))
 
     def distances(self, hypothesis: Floats) -> Floats:
-        centre, log_width = hypothesis[: self.dimensions], hypothesis[self.dimensions :]
-        precision = 0.5 * np.exp(-2 * np.maximum(log_width, -LOG_WIDTH_LIMIT))
-        pull = precision * centre
-        # With the square multiplied out, all distances are one matrix product.
-        distance = np.concatenate([-2 * pull, precision]) @ self.powers
-        distance += pull @ centre
-        return np.maximum(distance, NEAREST, out=distance)
+        centre, width = self.concept(hypothesis)
+        return self._distances(centre, width**-2)
 
     def objective(self, hypothesis: Floats, likelihood: Likelihood) -> tuple[float, Floats]:
         """The log likelihood plus the log prior, and its gradient."""
-        centre, log_width = hypothesis[: self.dimensions], hypothesis[self.dimensions :]
-        value, slope = likelihood(self.distances(hypothesis))
-        moments = self.powers @ slope
-        first, second = moments[: self.dimensions], moments[self.dimensions :]
-        inverse_variance = np.exp(-2 * np.maximum(log_width, -LOG_WIDTH_LIMIT))
+        centre, width = self.concept(hypothesis)
+        precision, departure = width**-2, hypothesis[len(centre) :]
+        value, slope = likelihood(self._distances(centre, precision))
+        first, second = (self.powers @ slope).reshape(2, -1)
         offset = centre * slope.sum() - first
         squares = second + centre * (offset - first)
-        stretch = log_width - self.log_width
-        gradient = np.concatenate(
-            [inverse_variance * offset, -inverse_variance * squares - self.stiffness * stretch]
-        )
-        return value - self.stiffness * float(stretch @ stretch) / 2, gradient
+        pull = self.stiffness * departure
+        gradient = np.concatenate([precision * offset, -self.step * precision * squares - pull])
+        return value - float(pull @ departure) / 2, gradient
 
     def climb(self, hypothesis: Floats, likelihood: Likelihood) -> tuple[Floats, float]:
         """The nearest peak of the objective, and its height."""
@@ -82,3 +76,10 @@ class ConceptSpace:
         options = {"maxiter": MOST_STEPS, "ftol": TOLERANCE}
         peak = minimize(loss, hypothesis, jac=True, method="L-BFGS-B", options=options)
         return peak.x, -peak.fun
+
+    def _distances(self, centre: Floats, precision: Floats) -> Floats:
+        # With the square multiplied out, all distances are one matrix product.
+        pull = precision * centre
+        distance = np.concatenate([-pull, precision / 2]) @ self.powers
+        distance += pull @ centre / 2
+        return np.maximum(distance, NEAREST, out=distance)

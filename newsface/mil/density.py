@@ -11,12 +11,36 @@ from typing import Literal, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from newsface.mil.concept import ConceptSpace, distances
+from newsface.mil.concept import ConceptSpace, distances, powers
 from newsface.mil.estimator import BagClassifier
-from newsface.mil.packed import Bags, Floats, PackedBags, standardisation
+from newsface.mil.logit import logistic
+from newsface.mil.packed import Bags, Bools, Floats, PackedBags, standardisation
+from newsface.mil.problem import Problem, rank_features
 
 # From a starting hypothesis to a better one, and the objective after each round on the way.
 Search: TypeAlias = Callable[[Floats], tuple[Floats, list[float]]]
+
+COMBINATIONS = ("max", "avg")
+
+# Widths are in standard deviations, times the root of the number of features.
+SHARP_WIDTH = 0.5
+SHARP_SPREAD = 2.5  # of the prior on the logarithm of a sharp width
+WIDTH_STEP = 0.3  # so that the centre moves before the widths do
+BROAD_WIDTH = 2.0
+BROAD_STARTS = 3  # a broad concept has few peaks
+
+# What a sharp concept must gain over a broad one, in log likelihood: the lesser of the two.
+GAIN_A_WIDTH = 2.0
+GAIN_A_BAG = 0.08
+FEW_BAGS = 20  # too few to judge that gain
+CALIBRATION_SPREAD = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    centre: Floats
+    width: Floats
+    history: list[float]
 
 
 @dataclass(eq=False, kw_only=True)
@@ -25,61 +49,81 @@ class DensityLearner(BagClassifier):
 
     n_starts: how many distinct instances to start from.
     combine: "max" keeps the likeliest hypothesis; "avg" averages the probabilities of all.
-    width: each feature's width before any evidence, in standard deviations, for every root of
-        the number of features.
-    width_spread: the standard deviation of the prior on log widths. The paper has none: None.
+    regularise: False gives the objective as it was published. True keeps the search from what
+        fits the labels but picks the wrong instances: negative bags are weighted to match the
+        positive ones in size, a rank cannot be narrow, and a "sharp" concept, whose widths are
+        free, must do clearly better than a "broad" one, whose widths are fixed.
 
-    Fitting leaves a row for each start, best first, in `centres_` and `widths_` (in the
+    Fitting leaves a row for each hypothesis, best first, in `centres_` and `widths_` (in the
     features' own units), `objectives_` and `histories_`.
     """
 
     n_starts: int = 50
     combine: Literal["max", "avg"] = "max"
-    width: float = 1.0
-    width_spread: float | None = 0.2
+    regularise: bool = True
     random_state: int | np.random.Generator | np.random.RandomState | None = 0
 
     @abstractmethod
-    def _search(self, space: ConceptSpace, positive: PackedBags, negative: PackedBags) -> Search:
-        """`space` holds the instances of the positive bags, then those of the negative ones."""
-
-    @abstractmethod
-    def _bag_probability(self, bags: PackedBags, distance: Floats) -> Floats:
-        """That each bag is positive, under one hypothesis. No bag is empty."""
+    def _search(self, space: ConceptSpace, problem: Problem) -> Search:
+        """The method itself."""
 
     def fit(self, bags: Bags, y: ArrayLike) -> Self:
-        self._check_parameters()
-        packed, is_positive = self._read_training_set(bags, y)
-        if not is_positive.any():
+        if not isinstance(self.n_starts, Integral) or self.n_starts < 1:
+            raise ValueError(f"n_starts must be a whole number from 1, not {self.n_starts!r}")
+        if self.combine not in COMBINATIONS:
+            raise ValueError(f'combine must be "max" or "avg", not {self.combine!r}')
+        packed, positive = self._read_training_set(bags, y)
+        if not positive.any():
             raise ValueError("all bags are negative, and the search starts from positive ones")
-        positive = packed.select(is_positive)
-        negative = packed.select(~is_positive & (packed.sizes > 0))
         mean, deviation = standardisation(packed.instances)
         varies = deviation > 0
         if not varies.any():
-            raise ValueError("there is nothing to learn from: all instances are the same")
+            raise ValueError("there is nothing to learn from: no two instances differ")
 
-        def standardised(instances: Floats) -> Floats:
-            return (instances[:, varies] - mean[varies]) / deviation[varies]
+        standardised = (packed.instances[:, varies] - mean[varies]) / deviation[varies]
+        problem = Problem.of(PackedBags(standardised, packed.sizes), positive, self.regularise)
+        runs = self._explore(problem, rank_features(packed)[varies])
 
-        space = ConceptSpace.of(
-            standardised(np.concatenate([positive.instances, negative.instances])),
-            self.width * np.sqrt(varies.sum()),
-            self.width_spread,
-        )
-        search = self._search(space, positive, negative)
-        runs = [search(space.start_at(point)) for point in standardised(self._starts(positive))]
-        runs.sort(key=lambda run: -run[1][-1])
-
-        centres, log_widths = np.hsplit(np.array([hypothesis for hypothesis, _ in runs]), 2)
-        self.centres_ = np.tile(mean, (len(runs), 1))
-        self.centres_[:, varies] += centres * deviation[varies]
-        self.widths_ = np.full_like(self.centres_, np.inf)
-        self.widths_[:, varies] = np.exp(log_widths.clip(-8, 50)) * deviation[varies]
-        self.histories_ = [history for _, history in runs]
-        self.objectives_ = np.array([history[-1] for history in self.histories_])
+        self.centres_: Floats = np.tile(mean, (len(runs), 1))
+        self.centres_[:, varies] += [run.centre * deviation[varies] for run in runs]
+        self.widths_: Floats = np.full_like(self.centres_, np.inf)
+        self.widths_[:, varies] = [run.width * deviation[varies] for run in runs]
+        self.histories_ = [run.history for run in runs]
+        self.objectives_ = np.array([run.history[-1] for run in runs])
         self.n_features_in_ = packed.width
+        self._calibrations: dict[str, tuple[float, float]] = {
+            how: logistic(self._best_probability(packed, how), positive, CALIBRATION_SPREAD)
+            for how in COMBINATIONS
+            if len(problem.negative)
+        }
         return self
+
+    def _explore(self, problem: Problem, ranks: Bools) -> list[_Run]:
+        count, data, starts = len(ranks), powers(problem.instances), self._starts(problem.positive)
+        sharp, broad = (np.full(count, np.log(w * count**0.5)) for w in (SHARP_WIDTH, BROAD_WIDTH))
+        if not self.regularise:
+            return self._run(ConceptSpace(data, sharp, np.ones(count), 0.0), problem, starts)
+
+        stiffness = (WIDTH_STEP / SHARP_SPREAD) ** 2
+        free = ConceptSpace(data, np.where(ranks, broad, sharp), WIDTH_STEP * ~ranks, stiffness)
+        sharp_runs = self._run(free, problem, starts)
+        if len(problem) < FEW_BAGS:
+            return sharp_runs
+        fixed = ConceptSpace(data, broad, np.zeros(count), 0.0)
+        broad_runs = self._run(fixed, problem, starts[:BROAD_STARTS])
+        # The objectives cannot be compared: a broad concept never comes near probability 1.
+        sharp_fit, broad_fit = (
+            problem.exclusivity(-distances(problem.instances, best.centre, best.width))
+            for best in (sharp_runs[0], broad_runs[0])
+        )
+        needed = min(GAIN_A_WIDTH * count, GAIN_A_BAG * len(problem))
+        return sharp_runs if sharp_fit - broad_fit > needed else broad_runs
+
+    def _run(self, space: ConceptSpace, problem: Problem, starts: Floats) -> list[_Run]:
+        search = self._search(space, problem)
+        found = (search(space.start_at(point)) for point in starts)
+        runs = [_Run(*space.concept(hypothesis), history) for hypothesis, history in found]
+        return sorted(runs, key=lambda run: -run.history[-1])
 
     def _starts(self, positive: PackedBags) -> Floats:
         """Drawn from the instances in sorted order, so that the order of the bags cannot matter."""
@@ -88,28 +132,23 @@ class DensityLearner(BagClassifier):
         chance = np.random.default_rng(self.random_state)
         return distinct[chance.permutation(len(distinct))[: self.n_starts]]
 
-    def _check_parameters(self) -> None:
-        if not isinstance(self.n_starts, Integral) or self.n_starts < 1:
-            raise ValueError(f"n_starts must be a whole number from 1, not {self.n_starts!r}")
-        if self.combine not in ("max", "avg"):
-            raise ValueError(f'combine must be "max" or "avg", not {self.combine!r}')
-        if not self.width > 0 or not (self.width_spread is None or self.width_spread > 0):
-            raise ValueError("width must be above 0, and width_spread above 0 or None")
+    def _log_probability(self, bags: PackedBags, combine: str) -> Floats:
+        kept = 1 if combine == "max" else len(self.centres_)
+        total = np.full(len(bags.instances), -np.inf)
+        for centre, width in zip(self.centres_[:kept], self.widths_[:kept], strict=True):
+            total = np.logaddexp(total, -distances(bags.instances, centre, width))
+        return total - np.log(kept)
 
-    def _hypotheses(self) -> list[tuple[Floats, Floats]]:
-        kept = 1 if self.combine == "max" else None
-        return list(zip(self.centres_[:kept], self.widths_[:kept], strict=True))
+    def _best_probability(self, bags: PackedBags, combine: str) -> Floats:
+        return np.exp(bags.max(self._log_probability(bags, combine)))
 
     def _instance_scores(self, bags: PackedBags) -> Floats:
-        hypotheses = self._hypotheses()
-        total = np.full(len(bags.instances), -np.inf)
-        for centre, width in hypotheses:
-            total = np.logaddexp(total, -distances(bags.instances, centre, width))
-        return total - np.log(len(hypotheses))
+        return self._log_probability(bags, self.combine)
 
     def _positive_probability(self, bags: PackedBags) -> Floats:
-        filled = bags.sizes > 0
-        probability = np.zeros(len(bags))
-        distance = -self._instance_scores(bags)
-        probability[filled] = self._bag_probability(bags.select(filled), distance)
-        return probability
+        """That of the best instance, calibrated if there were negative bags to do it with."""
+        best = self._best_probability(bags, self.combine)
+        if not self._calibrations:
+            return best
+        slope, intercept = self._calibrations[self.combine]
+        return (bags.sizes > 0) * np.exp(-np.logaddexp(0, -slope * best - intercept))

@@ -14,11 +14,10 @@ from newsface.mil.objectives import (
     balancing_gamma,
     complete_data,
     exactly_one,
-    log_miss,
-    noisy_or,
     with_negative_bags,
 )
 from newsface.mil.packed import Floats, PackedBags
+from newsface.mil.problem import Problem
 
 MOST_ROUNDS = 50
 LEAST_GAIN = 1e-4  # the paper's epsilon, as a share of the objective
@@ -33,9 +32,10 @@ class ExclusiveDensity(DensityLearner):
 
     gamma: float | Literal["balanced"] = "balanced"
 
-    def _search(self, space: ConceptSpace, positive: PackedBags, negative: PackedBags) -> Search:
+    def _search(self, space: ConceptSpace, problem: Problem) -> Search:
+        positive = problem.positive
         likelihood = with_negative_bags(
-            exactly_one(positive, self._gamma(positive)), len(positive.instances)
+            exactly_one(positive, self._gamma(positive)), problem.negative_instance_weights
         )
 
         def search(start: Floats) -> tuple[Floats, list[float]]:
@@ -43,12 +43,6 @@ class ExclusiveDensity(DensityLearner):
             return hypothesis, [height]
 
         return search
-
-    def _bag_probability(self, bags: PackedBags, distance: Floats) -> Floats:
-        """Equations 10 and 11, with Z."""
-        miss, _ = log_miss(distance)
-        one, _ = noisy_or(bags, distance - self._gamma(bags)[bags.owners] * bags.others(miss))
-        return np.exp(one - np.logaddexp(one, bags.sum(miss)))
 
     def _gamma(self, bags: PackedBags) -> Floats:
         if self.gamma == "balanced":
@@ -62,9 +56,12 @@ class ExclusiveDensity(DensityLearner):
 class IterativeED(ExclusiveDensity):
     """Takes turns at choosing each positive bag's instance and fitting the concept to those."""
 
-    def _search(self, space: ConceptSpace, positive: PackedBags, negative: PackedBags) -> Search:
+    def _search(self, space: ConceptSpace, problem: Problem) -> Search:
+        positive = problem.positive
         count = len(positive.instances)
-        weight = np.append(self._gamma(positive)[positive.owners], np.ones(len(negative.instances)))
+        weight = np.append(
+            self._gamma(positive)[positive.owners], problem.negative_instance_weights
+        )
 
         def search(hypothesis: Floats) -> tuple[Floats, list[float]]:
             history: list[float] = []

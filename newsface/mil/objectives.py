@@ -64,20 +64,21 @@ def exactly_one(bags: PackedBags, gamma: Floats) -> Likelihood:
     return likelihood
 
 
-def with_negative_bags(positive_part: Likelihood, count: int) -> Likelihood:
-    """Equations 7 and 11: the instances after the first `count` are all negative."""
+def with_negative_bags(positive_part: Likelihood, weight: Floats) -> Likelihood:
+    """Equations 7 and 11: the last instances are all negative, and count for their `weight`."""
 
     def likelihood(distance: Floats) -> tuple[float, Floats]:
+        count = len(distance) - len(weight)
         value, slope = positive_part(distance[:count])
         miss, miss_slope = log_miss(distance[count:])
-        return value + miss.sum(), np.concatenate([slope, miss_slope])
+        return value + weight @ miss, np.concatenate([slope, weight * miss_slope])
 
     return likelihood
 
 
-def complete_data(positive: Bools, negative_weight: Floats | float = 1.0) -> Likelihood:
+def complete_data(labels: Bools | Floats, negative_weight: Floats) -> Likelihood:
     """Equation 15: every instance's label is taken as known."""
-    hit_weight = positive.astype(float)
+    hit_weight = labels.astype(float)
     miss_weight = (1 - hit_weight) * negative_weight
 
     def likelihood(distance: Floats) -> tuple[float, Floats]:

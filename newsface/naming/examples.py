@@ -30,6 +30,7 @@ class Example:
     name: str | None = None  # the right name, which need not be a candidate
     source: Source = "labels"
     weight: float = 1.0
+    ruled_out: tuple[str, ...] = ()  # names known to be wrong
 
     def candidates(self) -> Sequence[Candidate]:
         """Those to learn from. A banner that is the label cannot also supply a candidate."""
@@ -39,14 +40,18 @@ class Example:
 
     def outcomes(self) -> tuple[list[bool], bool]:
         """Which candidates may be right, and whether it may be that none is."""
+        candidates = self.candidates()
         if self.name is not None:
-            right = [each.name == self.name for each in self.candidates()]
+            right = [each.name == self.name for each in candidates]
             if not any(right):
-                right = [fold(each.name) == fold(self.name) for each in self.candidates()]
+                right = [fold(each.name) == fold(self.name) for each in candidates]
             return right, not any(right)
-        if self.named is None:
-            return [True] * len(self.candidates()), True
-        return [each.in_captions == self.named for each in self.candidates()], not self.named
+        wrong = {fold(name) for name in self.ruled_out}
+        possible = [
+            self.named in (None, each.in_captions) and not (wrong and fold(each.name) in wrong)
+            for each in candidates
+        ]
+        return possible, not self.named
 
     def is_named(self) -> bool:
         """The anonymity label, whether given or implied by a known name."""

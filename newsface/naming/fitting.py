@@ -92,7 +92,11 @@ def _fit_logit(data: TrainingSet, start: Model, spread: Floats, learner: Exclusi
     weight = start.column("weight")
     fixed = start.score(data.bags.instances) - data.bags.instances @ weight
     learner.set_params(
-        signs=start.column("sign"), prior_coef=weight, spread=spread, standardise=False
+        signs=start.column("sign"),
+        prior_coef=weight,
+        spread=spread,
+        size_spread=0,
+        standardise=False,
     ).fit_outcomes(data.bags, data.outcomes, data.weights, offset=fixed)
     return _with(start, start.intercept + learner.intercept_, weight=learner.coef_)
 
@@ -113,7 +117,7 @@ def _fit_density(data: TrainingSet, start: Model, learner: DensityLearner, say: 
     kept = _fade(start, ~used).score(instances)
     level = float(np.mean(start.score(instances) - kept - nearness))
     calibration = ExclusiveLogit(
-        signs=1, prior_coef=1, prior_intercept=level, spread=3, intercept_spread=3
+        signs=1, prior_coef=1, prior_intercept=level, spread=3, intercept_spread=3, size_spread=0
     ).fit_outcomes(
         PackedBags(nearness[:, None], data.bags.sizes), data.outcomes, data.weights, kept
     )

@@ -14,6 +14,7 @@ from newsface.naming.comparison import Score, compare
 from newsface.naming.examples import Example, Source, TrainingSet, banner_examples, usable
 from newsface.naming.fitting import CannotFit, adapt, density_say
 from newsface.naming.model import SHIPPED_FOR, Method, Model
+from newsface.reporting import counted
 
 __all__ = ["Change", "Count", "Example", "Training", "banner_examples", "train"]
 
@@ -70,12 +71,12 @@ class Training:
                 for source, count in self.counts.items()
             )
             lines.append(
-                f"{_some(total, 'labelled bag')} in {_some(self.programmes, 'programme')}: "
+                f"{counted(total, 'labelled bag')} in {counted(self.programmes, 'programme')}: "
                 f"{sources}."
             )
         if self.skipped:
             lines.append(
-                f"Left out {_some(self.skipped, 'label')}: with no caption name to choose from, "
+                f"Left out {counted(self.skipped, 'label')}: with no caption name to choose from, "
                 "repeated, or overruled by another."
             )
         if self.changes:
@@ -169,7 +170,7 @@ def _as_asked(method: Method, labels: int) -> str:
     if method == "logit":
         return "Now in use: logit, as asked. It is the shipped model moved as the labels warrant."
     return (
-        f"Now in use: {method}, as asked. With {_some(labels, 'label')} it has "
+        f"Now in use: {method}, as asked. With {counted(labels, 'label')} it has "
         f"{density_say(labels):.0%} of the say and the shipped model the rest; more labels give "
         "it more."
     )
@@ -190,7 +191,3 @@ def _changes(prior: Model, model: Model, data: TrainingSet) -> list[Change]:
         )
         changes.append(Change(name, before, after))
     return sorted(changes, key=lambda change: -abs(change.after - change.before))
-
-
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
