@@ -6,7 +6,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,13 +19,21 @@ GUARD = "'"
 
 
 def read_sheet(
-    path: Path, columns: Mapping[str, Sequence[str]], required: Sequence[str]
+    path: Path,
+    columns: Mapping[str, Sequence[str]],
+    required: Sequence[str],
+    is_row: Callable[[list[str]], bool] = lambda cells: False,
 ) -> list[tuple[int, dict[str, str]]]:
-    """Each filled row below the header, with its line. `columns` gives each one's other names."""
+    """Each filled row below the header, with its line. `columns` gives each one's other names.
+
+    A file may do without a header, if `is_row` knows its first row for data in that order.
+    """
     text = read_text(path).removeprefix("\ufeff")
     meanings = {_plain(name): key for key, names in columns.items() for name in (key, *names)}
     for delimiter in DELIMITERS:
         rows = _rows(path, text, delimiter)
+        if rows and len(rows[0][1]) == len(columns) and is_row(rows[0][1]):
+            rows.insert(0, (0, list(columns)))
         for position, (_, cells) in enumerate(rows):
             header = _header(cells, meanings)
             if set(required) <= header.keys() and len(header) > 1:
@@ -55,7 +63,7 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith(GUARD) and FORMULA.match(cell[1:]) else cell
 
 
-def _header(cells: list[str], meanings: Mapping[str, str]) -> dict[str, int]:
+def _header(cells: list[str], meanings: dict[str, str]) -> dict[str, int]:
     """Where two headings mean the same column, the one listed first in `columns` wins."""
     headings = list(map(_plain, cells))
     return {
@@ -99,7 +107,8 @@ def _cell(value: Any) -> Any:
 def with_flat_candidates(row: Mapping[str, Any]) -> dict[str, Any]:
     """An appearance's two candidates as columns."""
     flat = {key: value for key, value in row.items() if key != "candidates"}
-    for rank, candidate in enumerate([*row["candidates"], {}, {}][:2], 1):
+    candidates: list[Mapping[str, Any]] = [*row["candidates"], {}, {}]
+    for rank, candidate in enumerate(candidates[:2], 1):
         flat[f"candidate_{rank}"] = candidate.get("name")
         flat[f"probability_{rank}"] = candidate.get("probability")
         flat[f"evidence_{rank}"] = [piece["text"] for piece in candidate.get("evidence", ())]

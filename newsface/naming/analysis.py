@@ -32,7 +32,7 @@ def analyse(
         transcript = remove_lag(
             programme, transcript, caption_turns(programme.captions, transcript)
         )
-    banners = find_banners(programme.picture, transcript)
+    banners = find_banners(programme.picture, transcript, programme.sound)
     cast = find_cast(programme, transcript, caption_turns(programme.captions, transcript), banners)
     stories = find_stories(programme, transcript, cast)
     roles = find_roles(transcript, cast, stories, banners, readers)

@@ -74,7 +74,9 @@ def going_by(connection: Connection, names: Collection[str]) -> list[int]:
 def spellings_of(connection: Connection, persons: Collection[int]) -> set[str]:
     """Those of the people merged into them too."""
     theirs = func.coalesce(people.c.merged_into, people.c.id).in_(persons)
-    entered = select(spellings.c.name).join(known_as).join(people).where(theirs)
+    entered = (
+        select(spellings.c.name).select_from(known_as.join(spellings).join(people)).where(theirs)
+    )
     return set(connection.scalars(union(entered, select(people.c.name).where(theirs))))
 
 

@@ -44,9 +44,16 @@ def write_template(connection: Connection, path: Path) -> int:
     return len(rows)
 
 
+def _read(path: Path) -> list[tuple[int, dict[str, str]]]:
+    def is_row(cells: list[str]) -> bool:
+        return cells[1][:1].isdigit() and cells[2].lower() in ANSWERS
+
+    return read_sheet(path, COLUMNS, list(COLUMNS), is_row)
+
+
 def _has_answers(path: Path) -> bool:
     try:
-        return any(row["label"] for _, row in read_sheet(path, COLUMNS, list(COLUMNS)))
+        return any(row["label"] for _, row in _read(path))
     except NewsfaceError:
         return True
 
@@ -73,7 +80,7 @@ def read_labels(
 ) -> Iterator[tuple[str, Place, bool]]:
     """Rows left blank are passed over."""
     found: dict[str, tuple[Any, list[Any]]] = {}
-    for line, row in read_sheet(path, COLUMNS, list(COLUMNS)):
+    for line, row in _read(path):
         if not row["label"]:
             continue
         try:
