@@ -21,12 +21,12 @@ import av
 import banners_layouts as layouts
 import cv2
 import numpy as np
+from newsface.shipped.models.banners_train import held_out, name_of
 
 from newsface.captions.spelling import fold, same_person
 from newsface.captions.transcript import Transcript
 from newsface.naming.banners import find_banners
 from newsface.records import Box, Overlay, Picture, Shot, Track
-from newsface.shipped.models.banners_train import held_out, name_of
 from newsface.vision.overlays import OverlayReader
 from newsface.weights import Weights
 

@@ -28,10 +28,11 @@ COLOURS = [  # ink, paper; with no paper the letters are edged
 PLACES = ["Glen Burnie", "Ann Arbor", "Carol Stream", "Beverly Hills", "Santa Rosa", "Lake Charles",
           "Tyler County", "Sandy Springs", "Addis Ababa", "Hilton Head", "Pembroke Hollow",
           "Khan Younis", "Milton Keynes", "Alice Springs", "Lincoln Memorial", "Marlow Green"]
-WORLD_NAMES = ["Ngozi Okonkwo-Adeyemi", "Siobhán Ní Bhriain", "Nguyễn Thị Hạnh", "Oleksandr Hrytsenko",
-               "José María Echeverría", "Park Ji-won", "Xu Wenqing", "Abdullah al-Rashidi",
-               "Thandeka Mkhize", "Pieter van den Heuvel", "Sigríður Jónsdóttir", "Venkat Raghunathan",
-               "Małgorzata Wójcik", "Tuiasosopo Faleolo", "Mehmet Çağlayan", "Hiroko Takamatsu"]
+WORLD_NAMES = [
+    "Ngozi Okonkwo-Adeyemi", "Siobhán Ní Bhriain", "Nguyễn Thị Hạnh", "Oleksandr Hrytsenko",
+    "José María Echeverría", "Park Ji-won", "Xu Wenqing", "Abdullah al-Rashidi",
+    "Thandeka Mkhize", "Pieter van den Heuvel", "Sigríður Jónsdóttir", "Venkat Raghunathan",
+    "Małgorzata Wójcik", "Tuiasosopo Faleolo", "Mehmet Çağlayan", "Hiroko Takamatsu"]
 # fmt: on
 
 
@@ -91,10 +92,12 @@ NAMING: dict[str, Callable[[Words], Scene]] = {
     "role over name": lambda w: Scene(
         [Text(w.role, 0.1, 0.76, 0.034), Text(w.shown, 0.1, 0.815, 0.06)], {0: w.name}),
     "tab over a headline": lambda w: Scene(
-        [Text(w.shown.upper(), 0.5, 0.76, 0.034, 0.5), _headline(w, 0.82), _ticker(w)], {0: w.name}),
+        [Text(w.shown.upper(), 0.5, 0.76, 0.034, 0.5), _headline(w, 0.82), _ticker(w)],
+        {0: w.name}),
     "bar under a headline": lambda w: Scene(
         [_headline(w, 0.74), Text(f"{w.shown} | {w.role}", 0.08, 0.83, 0.038)], {0: w.name}),
-    "comma and role": lambda w: Scene([Text(f"{w.name}, {w.role}", 0.08, 0.82, 0.045)], {0: w.name}),
+    "comma and role": lambda w: Scene(
+        [Text(f"{w.name}, {w.role}", 0.08, 0.82, 0.045)], {0: w.name}),
     "role run on": lambda w: Scene(
         [Text(f"{w.name.upper()} {w.role.title()}", 0.08, 0.82, 0.045)], {0: w.name}),
     "programme above": lambda w: Scene(

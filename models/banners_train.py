@@ -36,7 +36,7 @@ NER_FILES = ("uner_ewt_train", "uner_ewt_devtest", "uner_pud", "gum_open", "wiki
 SMALLEST_TOWN = {"US": 500, "CA": 500, "GB": 500, "IE": 500, "AU": 500, "NZ": 500}
 SMALLEST_ELSEWHERE = 15_000
 SMALLEST_ONE_WORD = 30_000
-PENALTY = 0.4
+PENALTY = 0.8
 SMALLEST_WEIGHT = 0.1
 
 
@@ -151,6 +151,17 @@ def examples(data: Path, unseen: set[str], rng: random.Random) -> tuple[list, li
             [rng.choice(firsts), *(particle if rng.random() < 0.04 else middle), rng.choice(lasts)]
         )
 
+    def unheard_of() -> str:
+        """Most of the world's names are in no list, so some are spliced from halves of others."""
+
+        def spliced(names: list[str]) -> str:
+            one, other = rng.sample(names, 2)
+            return one[: len(one) // 2 + 1] + other[len(other) // 2 :]
+
+        if rng.random() < 0.5:
+            return f"{given()} {spliced([surname(), surname()])}"
+        return " ".join(map(spliced, rng.choice(abroad)))
+
     fields = {
         "person": person, "given": given, "surname": surname,
         "place": lambda: rng.choice(large if rng.random() < 0.8 else regions),
@@ -172,6 +183,8 @@ def examples(data: Path, unseen: set[str], rng: random.Random) -> tuple[list, li
         ("person", [name_of(row) for row in real] * 2 + people),
         ("person", [person() for _ in range(22_000)] + [given() for _ in range(1500)]),
         ("person", [person_abroad() for _ in range(14_000)] + [surname() for _ in range(1000)]),
+        ("person", [unheard_of() for _ in range(12_000)]),
+        ("person", [compose("family_first") for _ in range(2000)]),
         ("role body place", [role for row in real for role in row["roles"]] * 2),
         ("role", [compose("role") for _ in range(14_000)]),
         ("role", [rng.choice(rng.choice(jobs)) for _ in range(4000)]),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -11,30 +12,27 @@ from newsface.captions.spelling import fold, same_person
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Banner
 from newsface.naming import banners_phrases as phrases
-from newsface.naming.banners_faces import Label, choose_faces, pointing
+from newsface.naming.banners_faces import SURELY, Label, choose_faces, labels_a_box, pointing
+from newsface.naming.banners_kinds import kind_of
 from newsface.naming.banners_layout import (
     LARGER,
     During,
     Setting,
+    covers,
     joined_names,
-    layout_terms,
     role_lines,
     role_text,
 )
 from newsface.naming.banners_mending import SpokenNames
+from newsface.naming.banners_terms import neighbour_terms, place_terms, timing_terms, wording_terms
 from newsface.naming.banners_wording import Wording, probability, read_wording
-from newsface.records import Box, Overlay, Picture, Shot, Sound, Track
+from newsface.records import Box, Overlay, Picture, Sound, Track
 
 UNLIKELY_WORDING = -6.0  # log odds that no layout could make up for
-SUREST_WORDING = 5.5
-SPOKEN = 1.0  # log odds added to a name that the captions have too
-SPOKEN_ALONE = 4.0  # a lone word says so little for itself
-BRIEF = 1.0
-LONGEST_BRIEF = 12.0  # seconds
+STANDING = 5.0  # log odds in favour of the upper, larger or fuller of two names in one block
 LEAST_CONFIDENCE = 0.3
 LEAST_FACE_SHARE = 0.6  # below this it is anyone's guess, and the banner goes on no face
 SUREST = 0.99
-WHOLE_SHOT = 1.5  # seconds; a line that overlaps a shot for less merely lingers
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,8 +60,12 @@ def find_banners(
     if picture is None or not picture.tracks or not picture.overlays:
         return ()
     tracks = During(picture.tracks)
-    claims = _one_name_a_block(_claims(picture, tracks, SpokenNames(transcript)))
-    claims = [claim for claim in claims if probability(claim.log_odds) >= LEAST_CONFIDENCE]
+    claims = list(_claims(picture, tracks, SpokenNames(transcript)))
+    claims = [
+        claim
+        for claim in _one_name_a_block(claims)
+        if probability(claim.log_odds) >= LEAST_CONFIDENCE
+    ]
     likely = During(claim.line for claim in claims if claim.log_odds > 0)
     usual = _usual_places(claims, tracks)
     labels = [_label(claim, likely(claim.line), usual) for claim in claims]
@@ -76,7 +78,7 @@ def find_banners(
             number, share = choice
             line, wording, track = claim.line, claim.wording, picture.tracks[number]
             span = max(line.start, track.start), min(line.end, track.end)
-            confidence = min(SUREST, probability(claim.log_odds) * share)
+            confidence = min(SUREST, probability(claim.log_odds) * wording.fit * share)
             banners.append(
                 Banner(*span, number, wording.name, wording.shown, claim.role_line, confidence)
             )
@@ -100,10 +102,9 @@ def _one_name_a_face(banners: Sequence[Banner]) -> Iterator[Banner]:
             yield replace(banner, confidence=confidence)
 
 
-def _claims(picture: Picture, tracks: During[Track], spoken: SpokenNames) -> list[_Claim]:
+def _claims(picture: Picture, tracks: During[Track], spoken: SpokenNames) -> Iterator[_Claim]:
     overlays, shots = During(picture.overlays), During(picture.shots)
     lines = [line for line in picture.overlays if not line.moving and tracks(line)]
-    claims = []
     for line in lines + joined_names(lines, overlays, picture.aspect):
         wording = read_wording(spoken.respace(line.text))
         if wording is None or wording.log_odds < UNLIKELY_WORDING:
@@ -111,65 +112,33 @@ def _claims(picture: Picture, tracks: During[Track], spoken: SpokenNames) -> lis
         wording = replace(wording, name=spoken.mend(wording.name, line.confidence))
         setting = Setting.of(line, overlays(line), picture.aspect)
         roles = role_lines(setting)
+        described = max([wording.described, *(kind_of(role.text).describes for role in roles[:2])])
+        boxed = labels_a_box(line.box, [track.typical_box(line) for track in tracks(line)])
         terms = {
-            "wording": min(wording.log_odds, SUREST_WORDING),
-            "spoken": (SPOKEN if " " in wording.name else SPOKEN_ALONE) * (wording.name in spoken),
-            "comes and goes": BRIEF * _within_a_shot(line, shots(line)),
-            "outlasts its face": _outlasts(line, shots(line), tracks(line)),
-            "moves": -9.0 * _in_moving_text(setting),
-            **layout_terms(setting, wording, roles),
+            **wording_terms(wording, line, described, spoken),
+            **place_terms(line.box, 1.0 if boxed else described),
+            **timing_terms(line, described, shots(line), tracks(line)),
+            **neighbour_terms(setting, described),
         }
-        claims.append(_Claim(setting, wording, role_text(wording, roles), terms))
-    return claims
+        yield _Claim(setting, wording, role_text(wording, roles), terms)
 
 
-def _within_a_shot(line: Overlay, shots: Sequence[Shot]) -> bool:
-    return line.duration < LONGEST_BRIEF and any(
-        shot.start < line.start and line.end < shot.end for shot in shots
-    )
-
-
-def _outlasts(line: Overlay, shots: Sequence[Shot], tracks: Sequence[Track]) -> float:
-    """A topic, a title or a logo stays while the pictures change; a banner leaves with its face."""
-    whole = [shot for shot in shots if shot.overlap(line) > WHOLE_SHOT]
-    faceless = sum(not any(track.overlap(shot) > 0 for track in tracks) for shot in whole)
-    return -min(12.0, 1.0 * (len(whole) > 1) + 3.0 * max(0, len(whole) - 2) + 2.0 * faceless)
-
-
-def _in_moving_text(setting: Setting) -> bool:
-    """It is a ticker at rest."""
-    box = setting.line.box
-    return any(
-        other.moving
-        and abs(other.box.centre[1] - box.centre[1]) < box.height / 3
-        and other.box.width > 0.3
-        for other in setting.on_screen
-    )
-
-
-def _one_name_a_block(claims: Sequence[_Claim]) -> list[_Claim]:
+def _one_name_a_block(claims: Sequence[_Claim]) -> Iterator[_Claim]:
     """Of two stacked lines that read as names, the lesser is a role: "Morgan Stanley"."""
     of_line = {id(claim.line): claim for claim in claims}
     lines = During(claim.line for claim in claims)
-    kept = []
     for claim in claims:
-        setting = claim.setting
-        stacked = [*setting.above[:2], *setting.below[:2]]
-        same_place = [
+        line, setting = claim.line, claim.setting
+        parts = [
             other
-            for other in lines(claim.line)
-            if other is not claim.line
-            and other.box.intersection(claim.line.box)
-            > min(other.box.area, claim.line.box.area) / 2
-            and other.overlap(claim.line) > claim.line.duration / 2
+            for other in lines(line)
+            if other is not line and covers(other.box, line.box) and setting.comes_with(other)
         ]
-        rivals = [of_line[id(other)] for other in stacked + same_place if id(other) in of_line]
-        lead = min((_lead(claim, rival) for rival in rivals), default=SUREST_WORDING * 2)
+        others = (*setting.above[:2], *setting.below[:2], *parts)
+        leads = [_lead(claim, of_line[id(other)]) for other in others if id(other) in of_line]
+        lead = min(leads, default=math.inf)
         if lead > 0:
-            kept.append(
-                replace(claim, terms=claim.terms | {"rival": min(0, lead + 1 - claim.log_odds)})
-            )
-    return kept
+            yield replace(claim, terms=claim.terms | {"rival": min(0, lead - claim.log_odds)})
 
 
 def _lead(claim: _Claim, rival: _Claim) -> float:
@@ -180,7 +149,7 @@ def _lead(claim: _Claim, rival: _Claim) -> float:
     if not 1 / LARGER < ratio < LARGER:
         standing = 1.0 if ratio > 1 else -1.0
     fuller = (" " in claim.wording.name) - (" " in rival.wording.name)
-    return claim.log_odds - rival.log_odds + 5.0 * (fuller or standing)
+    return claim.log_odds - rival.log_odds + STANDING * (fuller or standing)
 
 
 def _usual_places(claims: Sequence[_Claim], tracks: During[Track]) -> list[Box]:
@@ -207,7 +176,7 @@ def _label(claim: _Claim, names: Sequence[Overlay], usual: list[Box]) -> Label:
         line.end,
         line.box,
         setting.in_lower_third,
-        0.99 if shares else pointing(line.box, role, usual + headlines),
+        SURELY if shares else pointing(line.box, role, usual + headlines),
         shares,
         narrating=any(map(phrases.NARRATING.search, said)) or bool(re.match(r"\w+:", line.text)),
     )

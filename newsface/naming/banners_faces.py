@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from newsface.naming.lipsync import LipSync
-from newsface.naming.mouths import talking_odds
+from newsface.naming.speakers.lipsync import LipSync
+from newsface.naming.speakers.mouths import talking_odds
 from newsface.records import Box, Sound, Span, Track
 
 LAG = 0.3  # seconds by which a line's start and end may be out
@@ -17,7 +17,10 @@ SETTLED = 4.0  # seconds under a banner that make a face wholly its own
 MAIN_FACE = 0.12  # of the picture's height; a smaller face is less often the one meant
 CENTRED = 0.06  # of its width: how far a label strays from the middle of its face
 LEFT_MARGIN = 0.25  # a banner that starts left of this may be just where they all start
+SURELY = 0.997
 NOBODY = 0.01  # the weight of its meaning none of the faces that were found
+NOBODY_NEAR = 0.04  # the same, for text higher up, which may caption a graphic
+VOICE_ONLY = 0.1  # and for a banner that may name a voice
 LISTENER = 0.03  # how often a banner names a listener rather than the one who speaks
 LISTEN_AROUND = 2.0  # seconds; a banner is too brief for lips and sound to be compared
 MOST_SYNC = 3.0  # log odds
@@ -56,8 +59,8 @@ def choose_faces(
     choices: list[tuple[int, float] | None] = []
     for label, numbers in zip(labels, present, strict=True):
         if numbers:
-            chances = [speaking.get((track, label), 1.0) for track in numbers]
-            best, share = _choose(label, [tracks[track] for track in numbers], chances)
+            odds = [speaking.get((track, label), 1.0) for track in numbers]
+            best, share = _choose(label, [tracks[track] for track in numbers], odds)
         choices.append((numbers[best], share) if numbers else None)
     return choices
 
@@ -65,33 +68,35 @@ def choose_faces(
 def _speaking(
     pairs: Sequence[tuple[int, Label]], tracks: Sequence[Track], sound: Sound | None
 ) -> list[float]:
-    """The chance that each face is speaking while the label stands."""
+    """The odds that each face is speaking while the label stands."""
     odds = np.array([talking_odds(tracks[track], label, sound) for track, label in pairs])
     if pairs and sound and sound.turns:
         around = [(t, Span(at.start - LISTEN_AROUND, at.end + LISTEN_AROUND)) for t, at in pairs]
         sync = LipSync(sound.signals, tracks, around).odds([[row] for row in range(len(pairs))])
         odds += np.clip(sync, -MOST_SYNC, MOST_SYNC)
-    return list(1 / (1 + np.exp(-odds)))
+    return [math.exp(each) for each in odds]
 
 
-def _choose(label: Label, tracks: Sequence[Track], speaking: Sequence[float]) -> tuple[int, float]:
+def _choose(label: Label, tracks: Sequence[Track], odds: Sequence[float]) -> tuple[int, float]:
+    speaking = [each / (1 + sum(odds)) for each in odds]  # one speaks at most
     boxes = [track.typical_box(label) for track in tracks]
     tallest = max(box.height for box in boxes)
     # Lips only choose between faces. Where none speaks, one is still meant: it may be a photograph.
     floor = LISTENER * max(*speaking, 0.3)
-    lips = [chance**2 if label.narrating else chance + floor for chance in speaking]
-    best_lips = 0.5 if label.narrating else max(lips)
-    weights = [
-        _timing(label, track) * _size(box, tallest) * _position(label, box, boxes) * lip / best_lips
-        for track, box, lip in zip(tracks, boxes, lips, strict=True)
+    lips = [chance if label.narrating else chance + floor for chance in speaking]
+    fits = [
+        _timing(label, track) * _size(box, tallest) * _position(label, box, boxes)
+        for track, box in zip(tracks, boxes, strict=True)
     ]
+    weights = [fit * lip for fit, lip in zip(fits, lips, strict=True)]
     best = int(np.argmax(weights))
     rivals = sum(
         weight
         for track, box, weight in zip(tracks, boxes, weights, strict=True)
         if track is not tracks[best] and not _found_again(track, box, tracks[best], boxes[best])
     )
-    nobody = 10 * NOBODY if label.narrating else NOBODY
+    nobody = (NOBODY if label.in_lower_third else NOBODY_NEAR) * lips[best]
+    nobody += VOICE_ONLY * label.narrating
     return best, weights[best] / (weights[best] + rivals + nobody)
 
 
@@ -127,6 +132,8 @@ def _position(label: Label, face: Box, faces: Sequence[Box]) -> float:
         pointed = (3 * _bell(off_centre, CENTRED) + _bell(outside, 0.08)) * (1 - 0.95 * screened)
         return 1 - label.pointing + label.pointing * pointed
     # A label stands under its face or level with it, and seldom above.
+    if drop < 0 and labels_a_box(box, faces):
+        return 0.0
     reach = face.height * (1.5 if drop > 0 else 0.7)
     return _bell(outside, 0.13) * _bell(drop, reach) * (1 + 2 * _bell(off_centre, CENTRED))
 
@@ -135,14 +142,23 @@ def _bell(distance: float, spread: float) -> float:
     return math.exp(-0.5 * (distance / spread) ** 2)
 
 
+def labels_a_box(box: Box, faces: Sequence[Box]) -> bool:
+    """It stands right under one of several faces, as in a split screen."""
+    return len(faces) > 1 and any(
+        abs(box.centre[0] - face.centre[0]) < CENTRED
+        and 0 < box.y - face.centre[1] < 2 * face.height
+        for face in faces
+    )
+
+
 def pointing(box: Box, role: Box | None, usual: Sequence[Box]) -> float:
     """How likely a lone banner's place points at a face, given where other text usually starts."""
     if abs(box.centre[0] - 0.5) < CENTRED:
         return 0.3
     if role and abs(role.centre[0] - box.centre[0]) < 0.01 < abs(role.x - box.x) - 0.01:
-        return 0.99  # centred, but not on the screen
+        return SURELY  # centred, but not on the screen
     if any(abs(box.x - each.x) < 0.012 and abs(box.y - each.y) < 0.12 for each in usual):
         return 0.05
     if box.x > 0.5:
-        return 0.99
+        return SURELY
     return 0.5 if box.x < LEFT_MARGIN else 0.7

@@ -34,6 +34,11 @@ class Kind(NamedTuple):
     place: float
     other: float  # a headline, a slogan, a date
 
+    @property
+    def describes(self) -> float:
+        """How far such words beside a name show that it is a person's."""
+        return self.role + 0.8 * self.body + 0.2 * self.place
+
 
 def place_key(text: str) -> str:
     return " ".join(ABBREVIATED.get(word, word) for word in fold(text).split())

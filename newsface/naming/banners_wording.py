@@ -8,31 +8,42 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations
 
-from newsface.captions.spelling import fold, proper_case, strip_titles
+from newsface.captions.lexicon import look_up
+from newsface.captions.spelling import TITLES, fold, proper_case, strip_titles
+from newsface.captions.titles import SHORT_TITLES
 from newsface.naming import banners_phrases as phrases
-from newsface.naming.banners_kinds import kind_of
+from newsface.naming.banners_kinds import FAMILIAR, kind_of
 
 LONGEST_NAME = 6  # words
+LONGEST_ROLE = 6
 LONGEST_LINE = 18
 SUREST = 0.9995
 TITLED = 3.0  # log odds that a title, party or degree adds
-UNMARKED_SPLIT = 0.85  # nothing but colour or weight parts the name from the role
+PICKED_OUT = 3.0
+POOREST_FIT = 0.3
+UNMARKED_SPLIT = 0.9  # nothing but colour or weight parts the name from the role
 
 PARTY = re.compile(
-    r"\(\s*[A-Za-z]{1,4}\.?(\s*[-–,/]\s*[A-Za-z. ]+\d*)?\s*\)|(?<=[ ,])[DRI] ?[-–] ?[A-Z][A-Za-z.]+$"
+    r"\(\s*[A-Za-z]{1,3}\.?(\s*[-–,/]\s*[A-Za-z. ]+\d*)?\s*\)"  # (D), (R-Ohio)
+    r"|(?<=[ ,])[DRI] ?[-–] ?[A-Z][A-Za-z.]+$"
 )
 ASIDE = re.compile(r"(?<= )([\"“'‘(][\w. -]+[\"”'’)])(?= )|^[\"“]\w+[\"”](?= \w+ \w)")
 DEGREES = re.compile(
-    r"(?i)((,\s*|\s)(ph\.? ?d|m\.? ?d|esq|d\.?d\.?s|d\.?v\.?m|r\.?n|cpa|mph|m\.?p|msp|mep|[kq]c|"
-    r"[ocm]be|\(?ret\.?\)?)\.?)+(?=$|\s*[,|])"
+    r"((,\s*|\s)(?i:ph\.? ?d|m\.? ?d|esq|r\.?n|cpa|m\.?p|msp|mep|[kq]c|[ocm]be|\(?ret\.?\)?)\.?"
+    r"|,\s*(?!D\.C\.|U\.S\.|N\.[A-Z]\.)([A-Z]{1,2}[a-z]?\. ?){2,}[A-Z]?"  # any dotted letters
+    r")+(?=$|\s*[,|])"
 )
+HANDLE = re.compile(r"\s*@\w+")
 GENERATION = re.compile(r"(?i),?\s+(jr|sr|ii|iii|iv)\b\.?")
 SEPARATOR = re.compile(r"(\s*(?:[|•·/\\,:;()►▶▸»]|\s[-–—]+\s|\s?[–—]\s?)[\s|]*)")
 NAME_WORD = re.compile(r"[^\W\d_]+([.'’ʻ`-][^\W\d_]+)*['’.]?")
-POSSESSIVE = re.compile(r"(?i)['’]s\b")
-NEVER_IN_A_NAME = {"and", "of", "for", "with", "vs", "vs.", "from", "at", "by", "via", "is"}
-JOINING = re.compile(r"\b(for|to|with|by|against|about|and|on|as|vs)( \w+)?$|\bof$")
+SHORTENED = re.compile(r"[A-Za-z]{3,5}\.")
+NEVER_IN_A_NAME = re.compile(
+    r"(?i)['’]s$|^(and|of|for|with|vs\.?|from|at|by|via|is|on|fmr|co\.|\w{3,}\.)$"
+)
+JOINING = re.compile(r"\b(for|to|with|by|against|about|on|as|vs|from)\b|\b(and( \w+)?|of)$")
 
 
 @dataclass(frozen=True)
@@ -41,14 +52,16 @@ class Wording:
     shown: str
     role: str | None  # the rest of the line
     described: float  # the probability that the rest says who this is
-    log_odds: float
+    log_odds: float  # that the name is a person's
+    fit: float  # the probability that the rest of the line suits a banner
 
 
 def tidy(text: str) -> str:
     """Drop bullets, and undo the reader's habitual slips."""
     text = unicodedata.normalize("NFKC", text)
     text = re.sub(r"^[^\w\"“'‘(@]+|[^\w\"”'’).?!:&,-]+$", "", text)
-    text = re.sub(r"(?<=\w\w|[.)]\)|\w[.)]) [Il1] (?=\w\w)", _bar_or_word, text)
+    text = re.sub(r"^[Il1] (?=\w\w+\.? \w)", "", text)
+    text = re.sub(r"(?<=\w\w|[.)]\)|\w[.)]) [Il1] (?=\w\w|\()", _bar_or_word, text)
     return " ".join(map(_mend_word, text.split()))
 
 
@@ -71,8 +84,9 @@ def read_wording(line: str) -> Wording | None:
     shown = tidy(line)
     if len(shown.split()) > LONGEST_LINE or shown.endswith(("?", "!", ":")) or shown[:1] == "©":
         return None
-    plain = DEGREES.sub("", PARTY.sub(" | ", ASIDE.sub("", shown)))
-    lettered = plain != ASIDE.sub("", shown)
+    plain, letters = DEGREES.subn("", HANDLE.sub("", shown))
+    plain, parties = PARTY.subn(", ", plain)
+    plain, lettered = ASIDE.sub("", plain), bool(letters or parties)
     plain = re.sub(r"(?<=\w\w\.)(?=[A-Z][A-Za-z])|(?<=\b[A-Z]\.)(?=[A-Z]\w\w)", " ", plain)
     plain = GENERATION.sub(r" \1", plain)
     pieces = SEPARATOR.split(plain.strip(" |,"))
@@ -87,7 +101,11 @@ def read_wording(line: str) -> Wording | None:
             lettered,
         )
     ]
-    return max(readings, key=lambda reading: reading.log_odds, default=None)
+    return max(
+        readings,
+        key=lambda each: each.fit * probability(each.log_odds + each.described),
+        default=None,
+    )
 
 
 def _readings(
@@ -95,40 +113,47 @@ def _readings(
 ) -> Iterator[Wording]:
     """Every run of words that could be the name, with the rest as its role."""
     marked = _marked_before(before) * _marked_after(after)
-    for first in range(len(words)):
-        for last in range(first + 1, min(first + LONGEST_NAME, len(words)) + 1):
-            run, head, tail = words[first:last], " ".join(words[:first]), " ".join(words[last:])
-            if not _name_shaped(run) or (len(run) == 1 and tail):
-                continue
-            name = " ".join(run)
-            if strip_titles(name) != name and len(run) > 2:
-                continue
-            titled = bool(head) and strip_titles(f"{head} {name}") == name
-            fit = marked * (1.0 if titled else _unmarked_before(head, run))
-            fit *= _unmarked_after(tail, run)
-            if fit < 0.02 or (len(run) == 1 and head and not titled):
-                continue
-            person = kind_of(GENERATION.sub("", name)).person
-            odds = log_odds(person) + TITLED * (lettered or titled)
-            rests = [
-                rest.strip(" |•·/\\,:;()-–—") for rest in (before, head * (not titled), tail, after)
-            ]
-            role = ", ".join(rest.replace(" | ", ", ") for rest in rests if rest) or None
-            kinds = [kind_of(rest) for rest in rests if rest]
-            described = max([kind.role + 0.7 * kind.body for kind in kinds], default=0.0)
-            odds = log_odds(fit * probability(odds))
-            yield Wording(_written(name), _as_shown(shown, name), role, described, odds)
+    for first, last in combinations(range(len(words) + 1), 2):
+        run, head, tail = words[first:last], " ".join(words[:first]), " ".join(words[last:])
+        name = " ".join(run)
+        if not _name_shaped(run) or (len(run) > 2 and strip_titles(name) != name):
+            continue
+        titled = bool(head) and (
+            strip_titles(f"{head} {name}") == name or (len(run) > 1 and SHORTENED.fullmatch(head))
+        )
+        head = "" if titled else head
+        if len(run) == 1 and (
+            before or head or tail or (after[:1] == "," and not titled) or fold(name) in TITLES
+        ):
+            continue
+        fit = marked * _unmarked_before(head, run) * _unmarked_after(tail, run)
+        if fit < POOREST_FIT:
+            continue
+        odds = log_odds(kind_of(GENERATION.sub("", name)).person)
+        if len(run) == 1 and look_up(name).surname > max(FAMILIAR, look_up(name).word):
+            odds = max(odds, -1.0)
+        odds += TITLED * bool(lettered or titled) * (1 if len(run) > 1 else 0.5)
+        # Any long line has some run of words that looks a little like a name.
+        odds -= PICKED_OUT * bool(before or head or (tail and not _case_differs(tail, run)))
+        rests = [rest.strip(" |•·/\\,:;()-–—") for rest in (before, head, tail, after)]
+        role = ", ".join(rest.replace(" | ", ", ") for rest in rests if rest) or None
+        described = max((kind_of(rest).describes for rest in rests if rest), default=0.0)
+        yield Wording(_written(name), _as_shown(shown, name), role, described, odds, fit)
 
 
 def _name_shaped(words: Sequence[str]) -> bool:
-    ends = words[0][0].isupper() or words[0].islower() == words[-1].islower()
+    first, last = fold(words[0]), words[-1]
+    # In "Ana Ruiz CNN Reporter" the capitals are a station's, but not in "Ana RUIZ".
+    station = len(words) > 2 and last.isupper() and len(last) <= 4 and not words[-2].isupper()
     return (
-        all(NAME_WORD.fullmatch(word) and not POSSESSIVE.search(word) for word in words)
-        and ends
-        and not NEVER_IN_A_NAME.intersection(word.lower() for word in words)
+        len(words) <= LONGEST_NAME
         and len("".join(words)) > 2
-        and not words[-1].islower()
-        and len(fold(words[-1]).replace(" ", "")) > 1
+        and all(NAME_WORD.fullmatch(word) and not NEVER_IN_A_NAME.search(word) for word in words)
+        and first not in SHORT_TITLES
+        and not last.islower()
+        and max(map(len, fold(last).split()), default=0) > 1
+        and not (station and not GENERATION.match(f" {last}"))
+        and not (len(words) > 2 and fold(last) in TITLES and look_up(last).surname < FAMILIAR)
     )
 
 
@@ -151,18 +176,19 @@ def _marked_after(text: str) -> float:
     label, mark = fold(text), text.strip()[:1]
     if not label:
         return 1.0
-    if mark == "/" and phrases.SOURCE_WORD.search(label):
+    if phrases.HEADLINE_VERB.match(label) or (mark == "/" and phrases.SOURCE_WORD.search(label)):
         return 0.0
-    if phrases.WHEN.fullmatch(label):
-        return 0.7
+    if phrases.WHEN.fullmatch(label):  # or an age
+        return 0.9
     kind = kind_of(text)
     if mark == ":":
         return 0.6 * kind.role**2
     if mark == "/":
-        return kind.role + 0.7 * kind.body
+        return kind.describes
     if mark == ",":
-        return kind.role + kind.body + 0.8 * kind.place + 0.3 * kind.person + label.isdigit()
-    return 1 - 0.35 * kind.other - 0.3 * kind.person
+        doubt = kind.other + 0.1 * kind.place + 0.7 * kind.person
+        return 1 - doubt * (1.0 if " " in label else 0.15)
+    return 1 - 0.15 * kind.other - 0.3 * kind.person
 
 
 def _unmarked_before(head: str, name: Sequence[str]) -> float:
@@ -186,14 +212,19 @@ def _unmarked_after(tail: str, name: Sequence[str]) -> float:
     if phrases.SOURCE_WORD.match(label) or phrases.HEADLINE_VERB.match(label):
         return 0.0
     if _case_differs(tail, name) and not tail[0].islower():
-        return kind.role + kind.body + kind.place / 2
+        return 1 - 0.7 * kind.other - 0.3 * kind.place - 0.5 * kind.person
     if (
         phrases.RELATION.search(label)
         or tail[0].islower()
         or re.match(r"(on|in|at|as|for) ", label)
     ):
         return 0.0
-    return UNMARKED_SPLIT * kind.role**2
+    if len(name) > 2 and kind_of(f"{name[-1]} {tail.split()[0]}").place > 0.5:
+        return 0.0  # "Ana Ruiz White House Reporter"
+    # Where the break is in doubt, most names have two words.
+    return (
+        UNMARKED_SPLIT ** max(1, len(name) - 1) * kind.role**2 * (label.count(" ") < LONGEST_ROLE)
+    )
 
 
 def _case_differs(rest: str, name: Sequence[str]) -> bool:

@@ -6,14 +6,14 @@ where new text-like edges have come to rest, and a line once read is followed by
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from dataclasses import dataclass, field, replace
+from collections import deque
 
 import cv2
 import numpy as np
 
-from newsface.records import Box, Overlay
+from newsface.records import Overlay
 from newsface.vision.text_edges import Edges, Imprint, Rect, bounds, new_still_text
+from newsface.vision.text_lines import Line, join_repeats
 from newsface.vision.text_models import LINE_HEIGHT, LineFinder, LineReader, Reading
 from newsface.vision.text_motion import Slide, sliding_text
 from newsface.weights import Weights
@@ -23,59 +23,20 @@ LINE_HEIGHTS = (7, 60)  # smaller type cannot be read, and larger names nobody
 SMALLEST_PATCH = 36  # pixels wide
 PADDING = (12, 7)
 STILL_LINE = 0.6  # of its edges
-LEAST_CONFIDENCE = 0.6
-SURE_LETTER = 0.9
-LONGEST_REREAD = 60  # characters
-REREAD_AFTER = 0.9  # seconds
-REREAD_SQUEEZES = (1.0, 0.9)  # another width makes other mistakes, which is what a vote needs
+REREAD_AFTER = 0.45  # seconds
 REMEMBERED_LINES = 24
 REMEMBERED_FRAMES = 8
-FLICKER = 0.6  # seconds
 CLOCK_REST = 10.0  # seconds for which a clock or a score is not read again
 MOTION_EVERY = 2.0  # seconds
 MOTION_REST = 15.0  # seconds before sliding scenery is looked at again
 
 # Work is counted in pixels given to the detector, never in time, so that results are repeatable.
 READER_COST = 5  # for each of its pixels
-WORK_PER_SECOND = 60_000
-MOST_SAVED = 1_500_000
-LOWER_PART = 0.6  # banners mostly stand below this, so it may run into debt
-MOST_OWED = 3_000_000
-
-
-@dataclass(eq=False)
-class _Line:
-    rect: Rect
-    start: float
-    last_seen: float
-    readings: list[Reading] = field(default_factory=list)
-
-    @property
-    def best(self) -> Reading:
-        votes: Counter[str] = Counter()
-        for reading in self.readings:
-            votes[reading.text] += round(1000 * (reading.confidence + reading.weakest))
-        winner = votes.most_common(1)[0][0]
-        return max(reading for reading in self.readings if reading.text == winner)
-
-    @property
-    def is_text(self) -> bool:
-        return self.best.confidence >= LEAST_CONFIDENCE and len(self.best.text) > 1
-
-    @property
-    def is_number(self) -> bool:
-        text = self.best.text
-        return sum(map(str.isdigit, text)) > 0 and sum(map(str.isalpha, text)) <= 4
-
-    @property
-    def in_doubt(self) -> bool:
-        texts = [reading.text for reading in self.readings]
-        if len(texts) > len(REREAD_SQUEEZES) or len(set(texts)) < len(texts):
-            return False
-        wordy = self.rect.width > 3 * self.rect.height and len(self.best.text) < LONGEST_REREAD
-        if not self.is_text or self.is_number:
-            return wordy and len(texts) == 1 and not self.is_text  # perhaps caught fading in
-        return wordy and (len(texts) > 1 or self.best.weakest < SURE_LETTER)
+WORK_PER_SECOND = 110_000
+MOST_SAVED = 2_000_000
+DEBT_A_RANK = 1_500_000  # the likelier a place is to hold a name, the further it may run into debt
+BANNER_HEIGHT = 72  # pixels: up to three lines
+LOWER_THIRD = (0.6, 0.92)  # of the height; tickers run below it
 
 
 class OverlayReader:
@@ -84,9 +45,9 @@ class OverlayReader:
     def __init__(self, weights: Weights) -> None:
         self._finder, self._reader = LineFinder(weights), LineReader(weights)
         self._done: list[Overlay] = []
-        self._standing: dict[_Line, Imprint] = {}
-        self._sliding: list[_Line] = []
-        self._gone: deque[tuple[_Line, Imprint]] = deque(maxlen=REMEMBERED_LINES)
+        self._standing: dict[Line, Imprint] = {}
+        self._sliding: list[Line] = []
+        self._gone: deque[tuple[Line, Imprint]] = deque(maxlen=REMEMBERED_LINES)
         self._frames: deque[Edges] = deque(maxlen=REMEMBERED_FRAMES)
         self._resting: list[tuple[Rect, float]] = []
         self._grey = self._examined = self._bgr = np.zeros((0, 0), np.uint8)
@@ -113,7 +74,8 @@ class OverlayReader:
 
     def finish(self, end: float) -> tuple[Overlay, ...]:
         self._start_afresh(end)
-        return join_repeats(self._done)
+        done, self._done = self._done, []
+        return join_repeats(done)
 
     def _start_afresh(self, time: float) -> None:
         for line in [*self._standing, *self._sliding]:
@@ -122,15 +84,10 @@ class OverlayReader:
         for memory in (self._standing, self._sliding, self._gone, self._frames, self._resting):
             memory.clear()
 
-    def _record(self, line: _Line, end: float, moving: bool = False) -> None:
+    def _record(self, line: Line, end: float, moving: bool = False) -> None:
         glimpse = moving and (end - line.start < MOTION_EVERY or line.is_number)
         if line.is_text and not glimpse:
-            height, width = self._grey.shape
-            rect, best = line.rect, line.best
-            box = Box(
-                rect.left / width, rect.top / height, rect.width / width, rect.height / height
-            )
-            self._done.append(Overlay(line.start, end, best.text, box, best.confidence, moving))
+            self._done.append(line.overlay(end, bounds(self._grey), moving))
 
     def _follow_standing(self) -> None:
         now = self._frames[-1]
@@ -139,15 +96,15 @@ class OverlayReader:
                 line.last_seen = now.time
                 due = line.start + REREAD_AFTER * len(line.readings) + self._step
                 if now.time >= due and line.in_doubt and self._affords(line.rect):
-                    squeeze = REREAD_SQUEEZES[len(line.readings) - 1]
-                    line.readings.append(self._read(line.rect, squeeze))
+                    line.readings.append(self._read(line.rect, line.next_stretch))
                 continue
             del self._standing[line]
             self._record(line, (line.last_seen + now.time) / 2)
             line.rect.of(self._examined)[:] = 0
-            if line.is_number:
-                self._resting.append((line.rect, now.time + CLOCK_REST))
-            elif line.is_text:
+            # What is left of a line as it fades or is wiped away must not be read as a new one.
+            rest = CLOCK_REST if line.is_number else self._step / 2
+            self._resting += [(line.rect, now.time + rest)] * line.is_text
+            if line.is_text and not line.is_number:
                 self._gone.append((line, imprint))
 
     def _find_new(self) -> None:
@@ -181,7 +138,9 @@ class OverlayReader:
         return len(self._standing) > count
 
     def _affords(self, place: Rect) -> bool:
-        return self._credit > (-MOST_OWED if place.bottom > LOWER_PART * WORKING_HEIGHT else 0)
+        top, bottom = (share * WORKING_HEIGHT for share in LOWER_THIRD)
+        rank = (place.bottom > top and place.top < bottom) + (place.height <= BANNER_HEIGHT)
+        return self._credit > -DEBT_A_RANK * rank
 
     def _detect(self, place: Rect) -> list[Rect]:
         """The lines at a place, looking again more widely if the view cut one short."""
@@ -206,7 +165,7 @@ class OverlayReader:
             view = wider.within(frame)
         return [line for line in lines if LINE_HEIGHTS[0] <= line.height <= LINE_HEIGHTS[1]]
 
-    def _rivals(self, rect: Rect) -> list[_Line]:
+    def _rivals(self, rect: Rect) -> list[Line]:
         return [
             line
             for line in self._standing
@@ -217,10 +176,9 @@ class OverlayReader:
         rivals = self._rivals(rect)
         if rivals and rect.width < sum(line.rect.width for line in rivals) + rect.height:
             return
-        if any(rect.within(rest).area > 0.7 * rect.area for rest, _ in self._resting):
-            return
+        resting = any(rect.within(rest).area > 0.7 * rect.area for rest, _ in self._resting)
         imprint = Imprint(rect, self._frames[-1], self._frames[-2])
-        if imprint.steadiness < STILL_LINE:
+        if resting or imprint.steadiness < STILL_LINE:
             rect.of(self._examined)[:] = 0  # it may be arriving, and come to rest
             return
         line = self._stand(imprint, [self._read(rect)])
@@ -229,21 +187,21 @@ class OverlayReader:
             if line.start - part.start > 2 * self._step:
                 self._record(part, line.start)
 
-    def _stand(self, imprint: Imprint, readings: list[Reading]) -> _Line:
+    def _stand(self, imprint: Imprint, readings: list[Reading]) -> Line:
         start = now = self._frames[-1].time
         for frame in reversed(self._frames):
             if not imprint.stands(frame):
                 start = (start + frame.time) / 2
                 break
             start = frame.time
-        line = _Line(imprint.rect, start, now, readings)
+        line = Line(imprint.rect, start, now, readings)
         self._standing[line] = imprint
         return line
 
-    def _read(self, rect: Rect, *squeeze: float) -> Reading:
-        self._credit -= READER_COST * LINE_HEIGHT**2 * rect.width / rect.height
+    def _read(self, rect: Rect, stretch: float = 1.0) -> Reading:
+        self._credit -= READER_COST * stretch * LINE_HEIGHT**2 * rect.width / rect.height
         crop = rect.scaled(len(self._bgr) / WORKING_HEIGHT).of(self._bgr)
-        return self._reader.read(crop, *squeeze)
+        return self._reader.read(crop, stretch)
 
     def _follow_sliding(self, slides: list[Slide]) -> None:
         """A ticker or a roll is read once, as a sample, and then only seen to go on."""
@@ -259,26 +217,12 @@ class OverlayReader:
                 continue
             rect = max(self._detect(slide.rect), key=lambda rect: rect.width, default=None)
             if rect:
-                self._sliding.append(_Line(rect, self._frames[-2].time, now, [self._read(rect)]))
+                self._sliding.append(Line(rect, self._frames[-2].time, now, [self._read(rect)]))
             else:
                 self._scenery_until = now + MOTION_REST
         for line in [line for line in self._sliding if now - line.last_seen > 3 * MOTION_EVERY]:
             self._sliding.remove(line)
             self._record(line, line.last_seen, moving=True)
-
-
-def join_repeats(overlays: list[Overlay]) -> tuple[Overlay, ...]:
-    """One line for each run of the same words in the same place, through flickers and wipes."""
-    joined: list[Overlay] = []
-    latest: dict[str, int] = {}
-    for line in sorted(overlays, key=lambda line: (line.start, line.box.y, line.box.x)):
-        last = joined[latest[line.text]] if line.text in latest else None
-        if last and last.gap(line) <= FLICKER and last.box.iou(line.box) > 0.5:
-            joined[latest[line.text]] = replace(last, end=max(last.end, line.end))
-        else:
-            latest[line.text] = len(joined)
-            joined.append(line)
-    return tuple(joined)
 
 
 def _working_grey(bgr: np.ndarray) -> np.ndarray:

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-STRONG_EDGE = 40  # grey levels across two pixels
-FAINT_EDGE = 20  # an edge once seen is still there down to this, so that noise does not flicker
+STRONG_EDGE = 36  # grey levels across two pixels
+FAINT_EDGE = 17  # an edge once seen is still there down to this, so that noise does not flicker
 RISING, FALLING = 1, 2
 CELL = 4  # pixels
 WINDOW = (7, 2)  # cells across and down: a short word in small type
-DENSE = 0.075  # of a window's pixels, for each direction of edge
+DENSE = 0.07  # of a window's pixels, for each direction of edge
 STEADY = 0.6  # of a window's edges; a ticker's match by chance about a third of the time
 KEPT = 0.75  # of a line's edges, while it stands
 KEPT_IN_EACH_PART = 0.45  # so that changing one word is a change

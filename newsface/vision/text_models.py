@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import NamedTuple
 
 import cv2
@@ -18,17 +19,20 @@ UNSHRINK = 1.5  # the detector marks a line's core; this grows it back, as in it
 LEAST_FILL = 0.55  # a core that fills less of its upright box is slanted: part of the scene
 
 LINE_HEIGHT = 48
-SQUEEZE = 0.8  # the reader's cost goes by width, and it reads narrowed letters as well
+STEP = 8  # pixels; the reader gives one letter, or none, for each
+LONG_LINE = 16  # heights
+SQUEEZE = 0.8  # the cost goes by width, and a long line is seldom a name
 WIDEST_LINE = 1600
-MARGIN = 8  # without it, the first and last letters are sometimes lost
-WIDE_GAP = 9  # steps of 8 pixels: letters this far apart belong to separate pieces of text
+MARGIN = STEP  # without it, the first and last letters are sometimes lost
+WIDE_GAP = 9  # steps; letters this far apart belong to separate pieces of text
 LIKELY_SPACE = 0.15  # the reader, taught mostly on Chinese, is slow to believe in spaces
 
 
 class Reading(NamedTuple):
     text: str
-    confidence: float  # mean over the letters
+    confidence: float  # mean over the letters and digits
     weakest: float
+    steps_a_letter: float
 
 
 def _tensor(bgr: np.ndarray) -> np.ndarray:
@@ -72,8 +76,9 @@ class LineReader:
         letters = self._session.get_modelmeta().custom_metadata_map["character"]
         self._alphabet = ["", *letters.rstrip("\n").split("\n"), " "]
 
-    def read(self, bgr: np.ndarray, squeeze: float = SQUEEZE) -> Reading:
-        width = round(bgr.shape[1] / bgr.shape[0] * LINE_HEIGHT * squeeze)
+    def read(self, bgr: np.ndarray, stretch: float = 1.0) -> Reading:
+        length = bgr.shape[1] / bgr.shape[0]
+        width = round(LINE_HEIGHT * stretch * max(min(length, LONG_LINE), SQUEEZE * length))
         size = (min(max(width, LINE_HEIGHT // 2), WIDEST_LINE), LINE_HEIGHT)
         line = cv2.resize(bgr, size, interpolation=cv2.INTER_CUBIC)
         line = cv2.copyMakeBorder(line, 0, 0, 0, MARGIN, cv2.BORDER_CONSTANT, value=(127,) * 3)
@@ -83,16 +88,17 @@ class LineReader:
 def decode(steps: np.ndarray, alphabet: list[str]) -> Reading:
     """Greedy CTC over (step, letter) probabilities. The blank comes first and the space last."""
     best = steps.argmax(1)
-    text, spaced, last = "", False, 0
-    sure: list[float] = []
-    for step, letter in enumerate(best):
-        if letter in (0, len(alphabet) - 1):
-            spaced |= bool(steps[step, -1] > LIKELY_SPACE)
-        elif step and letter == best[step - 1]:
-            sure[-1] = max(sure[-1], float(steps[step, letter]))
-        else:
-            gap = " | " if text and step - last > WIDE_GAP else " " * spaced
-            text += gap + alphabet[letter]
-            sure.append(float(steps[step, letter]))
-            spaced, last = False, step
-    return Reading(text.strip(), float(np.mean(sure or [0.0])), min(sure, default=0.0))
+    text, last = "", 0
+    sure = []
+    for letter, run in groupby(range(len(best)), key=best.__getitem__):
+        if 0 < letter < len(alphabet) - 1:
+            own = list(run)
+            if text and own[0] - last > WIDE_GAP:
+                text += " | "
+            elif text and steps[last + 1 : own[0], -1].max(initial=0) > LIKELY_SPACE:
+                text += " "
+            text, last = text + alphabet[letter], own[-1]
+            if alphabet[letter].isalnum():
+                sure.append(float(steps[own, letter].max()))
+    sure = sure or [0.0]
+    return Reading(text, float(np.mean(sure)), min(sure), len(steps) / (len(text) or 1))
