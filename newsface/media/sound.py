@@ -87,7 +87,7 @@ def _runs(frames: Iterable[av.AudioFrame], clock: Clock | None) -> Iterator[tupl
     def resampled(frame: av.AudioFrame | None) -> Iterator[tuple[int, Floats]]:
         nonlocal position
         for part in resampler.resample(frame) if resampler else ():
-            yield position, _mono(part.to_ndarray().reshape(part.samples, -1))
+            yield position, _mono(np.asarray(part.to_ndarray(), "f4").reshape(part.samples, -1))
             position += part.samples
 
     for frame in frames:

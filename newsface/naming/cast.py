@@ -10,11 +10,11 @@ import numpy as np
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Appearance, Banner, Cast, Speaker, Turn
-from newsface.naming.attribution import attribute_words
-from newsface.naming.faces import Faces
-from newsface.naming.monologues import SURE, Claim, find_monologues
-from newsface.naming.speakers import link_speakers
-from newsface.naming.utterances import Utterance, find_utterances
+from newsface.naming.speakers.attribution import attribute_words
+from newsface.naming.speakers.faces import Faces
+from newsface.naming.speakers.linking import link_speakers
+from newsface.naming.speakers.monologues import SURE, Claim, find_monologues
+from newsface.naming.speakers.utterances import Utterance, find_utterances
 from newsface.records import Embedding, Programme, Sound, Span, Track
 from newsface.speech.signals import SIGNAL_RATE, VOICE_MODEL
 from newsface.speech.turns import median_pitch
@@ -42,11 +42,11 @@ def find_cast(
             spoken[claim.track].append(claim)
         if own:
             shown[claim.utterance].append(claim)
-    appearances = [
-        Appearance(part.start, part.end, owners[n], speaking, n, track.typical_box(part))
-        for n, track in enumerate(faces.tracks)
-        for part, speaking in _parts(track, _joined(spoken[n], speakers))
-    ]
+    appearances = []
+    for n, track in enumerate(faces.tracks):
+        for part, speaking in _parts(track, _joined(spoken[n], speakers)):
+            box = faces.boxes[n] if part.duration == track.duration else track.typical_box(part)
+            appearances.append(Appearance(part.start, part.end, owners[n], speaking, n, box))
     appearances += _off_camera(utterances, speakers, shown)
     appearances.sort(key=lambda appearance: appearance.start)
 

@@ -13,7 +13,7 @@ from scipy.ndimage import gaussian_filter1d, uniform_filter1d
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
-from newsface.naming.landmarks import (
+from newsface.naming.speakers.landmarks import (
     cuts,
     marked,
     pair_in_order,
@@ -59,7 +59,8 @@ def remove_lag(programme: Programme, transcript: Transcript, turns: tuple[Turn, 
 
     mark_lags = np.interp(marks, steps, curve)
     slips = np.zeros(len(marks))
-    changes = snapped(changes, cuts(programme.picture))
+    edits = cuts(programme.picture)
+    changes = snapped(changes, edits) if len(changes) else edits
     for mark, change in pair_in_order(marks - mark_lags, changes, SNAP):
         slips[mark] = marks[mark] - mark_lags[mark] - changes[change]
     if len(marks):

@@ -58,16 +58,19 @@ class Voices:
         self.means, self.seconds = means.astype(np.float32), seconds.astype(np.float32)
         self._lengths = np.einsum("ij,ij->i", self.means, self.means)
 
-    def against_all(self, group: int, same_sitting: Floats | float = 0.0) -> Floats:
+    def against_all(
+        self, group: int, same_sitting: Floats | float = 0.0, other_sitting: Floats | float = 0.0
+    ) -> Floats:
         """Log odds that each group is this one's voice.
 
         `same_sitting` is other evidence for one person in one place, such as clothes and backdrop.
         It cannot make up for a voice that would have to have been recorded elsewhere.
+        `other_sitting` is evidence that holds anywhere, and needs a voice to agree with it.
         """
         distance = self._lengths + self._lengths[group] - 2 * (self.means @ self.means[group])
         one, two = sitting_odds(distance, stray(self.seconds[group]) + stray(self.seconds))
         heard = (self.seconds > 0) & (self.seconds[group] > 0)
-        return np.where(heard, np.logaddexp(one + same_sitting, two), same_sitting)
+        return np.where(heard, np.logaddexp(one + same_sitting, two + other_sitting), same_sitting)
 
     def merge(self, kept: int, gone: int) -> None:
         self.seconds[kept] += self.seconds[gone]

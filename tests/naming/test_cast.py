@@ -1,3 +1,5 @@
+from itertools import combinations, pairwise
+
 import numpy as np
 import pytest
 from scenes import Face, cast_of
@@ -144,3 +146,35 @@ def test_unmarked_captions_are_divided_at_the_sentence_nearest_the_change():
 def test_words_outlast_the_sound():
     cues = [(0, 10, ">> Heard."), (30, 35, ">> Only read.")]
     assert words(cast_of([("ann", 0, 10)], cues=cues), cues) == [(0, cues[0][2]), (1, cues[1][2])]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_rules_hold_in_any_muddle(seed):
+    rng = np.random.default_rng(seed)
+    people, names = ["ann", "bob", "cy"], ["", "", "", "Ilsa Drummel", "Oda Pell"]
+
+    def spans():
+        edges = np.cumsum(rng.integers(1, 14, 12)) / 2
+        return [span for span in pairwise(edges.tolist()) if rng.random() < 0.8]
+
+    speech = [(rng.choice(people), *span) for span in spans() if seed % 4]
+    cues = [(*span, rng.choice([">> Yes. No.", "and so", "Well."])) for span in spans() if seed % 3]
+    lips = ["sync", "sync", "talk", "listen"]
+    faces = [
+        Face(rng.choice(people), *span, rng.choice(lips), x, banner=rng.choice(names))
+        for x in (0.25, 0.75)
+        for span in spans()
+    ]
+    cast = cast_of(speech, faces, cues)
+
+    owner = owners(cast)
+    for track, face in enumerate(faces):
+        own = [seen for seen in cast.appearances if seen.track == track]
+        assert [face.start, *(seen.end for seen in own)] == [*(s.start for s in own), face.end]
+    for (ours, one), (theirs, other) in combinations(zip(owner, faces, strict=True), 2):
+        together = min(one.end, other.end) - max(one.start, other.start) >= 1
+        if together or len({one.banner, other.banner} - {""}) == 2:
+            assert ours != theirs
+    assert {seen.speaker for seen in cast.appearances} == set(range(len(cast.speakers)))
+    assert " ".join(text for _, text in words(cast, cues)) == " ".join(cue[2] for cue in cues)
+    assert {t.speaker for t in cast.turns} <= {a.speaker for a in cast.appearances if a.speaking}

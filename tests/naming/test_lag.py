@@ -4,7 +4,7 @@ from scenes import Face, programme_of
 
 from newsface.captions.transcript import Transcript
 from newsface.naming.lag import remove_lag
-from newsface.naming.landmarks import pair_in_order
+from newsface.naming.speakers.landmarks import pair_in_order
 from newsface.naming.turns import caption_turns
 
 EDGES = np.cumsum([0, *np.random.default_rng(1).integers(5, 20, 30)]).astype(float)

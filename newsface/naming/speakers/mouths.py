@@ -17,6 +17,7 @@ ENOUGH_SAMPLES = 8
 MOVING = 0.009  # divides a talking mouth from a listening one
 STEP = 0.5  # seconds
 STATE_CHANGE = 1.0  # seconds of clear evidence that it takes to start or stop talking
+SHORTEST_TRACK = 3.5
 SMALLEST_FACE = 0.1  # of the picture's height; smaller ones are a crowd
 
 
@@ -31,8 +32,10 @@ def starts_and_stops(tracks: Sequence[Track], sound: Sound | None) -> Floats:
     """When a face starts or stops talking in mid-shot, while the speech goes on."""
     found: list[float] = []
     for track in tracks:
+        if track.duration < SHORTEST_TRACK or track.boxes[:, 3].mean() < SMALLEST_FACE:
+            continue
         times, movement = _movement(track, track, sound)
-        if len(times) < ENOUGH_SAMPLES or track.boxes[:, 3].mean() < SMALLEST_FACE:
+        if len(times) < ENOUGH_SAMPLES:
             continue
         _, firsts, counts = np.unique(times // STEP, return_index=True, return_counts=True)
         moving = np.clip(np.add.reduceat(movement, firsts) / counts / MOVING - 1, -1, 1) * STEP

@@ -16,10 +16,10 @@ import numpy as np
 
 from newsface.captions.spelling import group_spellings
 from newsface.conclusions import Banner
-from newsface.naming.faces import SURE, Faces
-from newsface.naming.monologues import Claim
+from newsface.naming.speakers.faces import SURE, Faces
+from newsface.naming.speakers.monologues import Claim
+from newsface.naming.speakers.utterances import Utterance
 from newsface.naming.turns import tags_anyone, tags_reporter
-from newsface.naming.utterances import Utterance
 from newsface.records import Floats
 from newsface.speech.voices import Voices, agglomerate
 
@@ -69,10 +69,11 @@ def link_speakers(
     speakers = agglomerate(len(utterances), groups.score, groups.merge, LEAST_ODDS).tolist()
 
     seconds: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    for claim in monologues:
-        seconds[claim.track][speakers[claim.utterance]] += claim.duration
+    for track, spoken in groups.spoken_by.items():
+        for index in spoken:
+            seconds[track][speakers[index]] += utterances[index].duration
     people = [_Person() for _ in range(max(speakers, default=-1) + 1)]
-    owners = {track: max(spoken, key=spoken.__getitem__) for track, spoken in seconds.items()}
+    owners = {track: max(times, key=times.__getitem__) for track, times in seconds.items()}
     for track, speaker in owners.items():
         people[speaker].absorb(seen[track])
     _join_silent(faces, seen, people, owners)
@@ -98,14 +99,14 @@ class _Groups:
         seen: Sequence[_Person],
     ) -> None:
         self._people = [_Person() for _ in utterances]
-        self._spoken_by: dict[int, list[int]] = defaultdict(list)
+        self.spoken_by: dict[int, list[int]] = defaultdict(list)
         for claim in sorted(monologues, key=lambda claim: -claim.duration):
             if self._people[claim.utterance].could_be(seen[claim.track]):
                 self._people[claim.utterance].absorb(seen[claim.track])
-                self._spoken_by[claim.track].append(claim.utterance)
+                self.spoken_by[claim.track].append(claim.utterance)
         self._faces = faces
         self._leader = np.arange(len(utterances))
-        self._links = _neighbourly_links(utterances, self._spoken_by)
+        self._links = _neighbourly_links(utterances, self.spoken_by)
         self._voices = _voices(utterances)
         self._ears = _numbers([u.voice for u in utterances])
         self._names = _numbers([person.name for person in self._people])
@@ -113,11 +114,17 @@ class _Groups:
         self._reporters = _numbers(
             [u.turn.speaker if u.turn and tags_reporter(u.turn.label) else None for u in utterances]
         )
+        self._identities = np.zeros((len(utterances), faces.identities.shape[1]), np.float32)
+        for row, person in zip(self._identities, self._people, strict=True):
+            row += faces.identities[list(person.tracks)].sum(axis=0)
+        self._identity_lengths = np.linalg.norm(self._identities, axis=1)
         self._on_camera = np.array([bool(person.tracks) for person in self._people])
 
     def score(self, group: int) -> Floats:
         likeness = self._likeness(group)
-        odds = self._voices.against_all(group, likeness.clip(0)) + likeness.clip(None, 0)
+        identity = self._identity(group)
+        odds = self._voices.against_all(group, likeness.clip(0), identity.clip(0))
+        odds += likeness.clip(None, 0) + identity.clip(None, 0)
         briefer = np.minimum(self._voices.seconds, self._voices.seconds[group])
         odds += _agreement(self._ears, group, SAME_BY_EAR, 0) * (briefer < BRIEF)
         odds += _agreement(self._tags, group, SAME_TAG, OTHER_TAG)
@@ -125,16 +132,21 @@ class _Groups:
         odds += _agreement(self._names, group, SAME_BANNER, -np.inf)
         for other, link in self._links[group].items():
             odds[other] += link
-        apart = [u for track in self._people[group].beside for u in self._spoken_by.get(track, ())]
+        apart = [u for track in self._people[group].beside for u in self.spoken_by.get(track, ())]
         odds[self._leader[apart]] = -np.inf
         return odds
+
+    def _identity(self, group: int) -> Floats:
+        lengths = self._identity_lengths * self._identity_lengths[group]
+        products = self._identities @ self._identities[group]
+        return self._faces.identity_odds(products / np.maximum(lengths, 1e-9))
 
     def _likeness(self, group: int) -> Floats:
         """For each group, the odds of its likest track to any of this group's."""
         likeness = UNLIKE_FACES * (self._on_camera & self._on_camera[group])
         for track in self._people[group].tracks:
             for other, found in self._faces.alike[track].items():
-                for utterance in self._spoken_by.get(other, ()):
+                for utterance in self.spoken_by.get(other, ()):
                     leader = self._leader[utterance]
                     likeness[leader] = max(likeness[leader], found)
         return likeness
@@ -145,6 +157,8 @@ class _Groups:
             numbers[kept] = numbers[larger] if numbers[larger] >= 0 else numbers[[kept, gone]].max()
         self._voices.merge(kept, gone)
         self._people[kept].absorb(self._people[gone])
+        self._identities[kept] += self._identities[gone]
+        self._identity_lengths[kept] = np.linalg.norm(self._identities[kept])
         self._on_camera[kept] |= self._on_camera[gone]
         self._leader[self._leader == gone] = kept
         for other, link in self._links.pop(gone, {}).items():
@@ -170,7 +184,7 @@ def _neighbourly_links(
             link(index, index + 1, CONTINUES)
     unheard: dict[int, list[int]] = defaultdict(list)
     for index, utterance in enumerate(utterances):
-        if utterance.voice is None and utterance.turn:
+        if utterance.turn and utterance.only_read:
             unheard[utterance.turn.speaker].append(index)
     for chains, odds in ((unheard, CERTAIN), (spoken_by, SAME_TRACK)):
         for chain in chains.values():

@@ -15,10 +15,10 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from newsface.conclusions import Banner
-from newsface.naming.faces import Faces
-from newsface.naming.lipsync import LipSync
-from newsface.naming.mouths import talking_odds
-from newsface.naming.utterances import Utterance
+from newsface.naming.speakers.faces import Faces
+from newsface.naming.speakers.lipsync import LipSync
+from newsface.naming.speakers.mouths import talking_odds
+from newsface.naming.speakers.utterances import Utterance
 from newsface.records import Sound, Span, Track
 
 SHORTEST_CLAIM = 0.4  # seconds
@@ -29,6 +29,7 @@ ON_SCREEN = -1.0
 CUT_TO = 1.5  # the face arrives with the voice, or is there for all its turn
 CUT_REACH, THROUGHOUT = 0.7, 0.8
 BANNERED = 1.5
+UNHEARD_WORDS = -1.0  # with no voice to check, moving lips alone do not make the captions theirs
 
 FOR_VOICE, AGAINST_VOICE = 4.0, -3.0  # the most that the face's other claims to the voice count
 HAS_OWN_VOICE = -4.0
@@ -70,6 +71,7 @@ def find_monologues(
         claim: lips[claim]
         + _staging(claim, faces, speeches[claim.utterance])
         + BANNERED * bannered.get(claim.track, 0)
+        + UNHEARD_WORDS * utterances[claim.utterance].only_read
         for claim in claims
     }
     held = _winners(alone, faces)

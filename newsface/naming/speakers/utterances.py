@@ -14,8 +14,8 @@ import numpy as np
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
-from newsface.naming.landmarks import cuts, marked, pair_in_order, snapped
-from newsface.naming.mouths import starts_and_stops
+from newsface.naming.speakers.landmarks import cuts, marked, pair_in_order, snapped
+from newsface.naming.speakers.mouths import starts_and_stops
 from newsface.naming.timeline import Timeline
 from newsface.records import Floats, Programme, Signal, Sound, Span
 
@@ -33,8 +33,11 @@ class Utterance(Span):
     heard: float = 0.0  # the seconds behind that mean
     continues: bool = False  # by ear, the same turn as the utterance before
     marked: bool = False  # the captions start a new speaker here
-    turn: Turn | None = None  # the captioned turn that it is part of
-    # Without a voice, `turn` is exact. With one, it is only the turn that overlaps it most.
+    turn: Turn | None = None  # the captioned turn that overlaps it most, or that it was made from
+
+    @property
+    def only_read(self) -> bool:
+        return self.voice is None and self.turn is not None
 
 
 def find_utterances(

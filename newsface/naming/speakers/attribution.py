@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
-from newsface.naming.landmarks import marked, sentence_starts
+from newsface.naming.speakers.landmarks import marked, sentence_starts
+from newsface.naming.speakers.utterances import UNHEARD, Utterance
 from newsface.naming.timeline import Timeline
-from newsface.naming.utterances import UNHEARD, Utterance
 from newsface.records import Floats, Span
 from newsface.speech.sequences import cheapest_path, runs
 
@@ -29,7 +29,7 @@ def attribute_words(
     speakers: Sequence[int],
 ) -> tuple[Turn, ...]:
     """The captions' turns with their speakers, divided where the voice changes unmarked."""
-    unheard = {u.turn: who for u, who in zip(utterances, speakers, strict=True) if u.voice is None}
+    unheard = {u.turn: who for u, who in zip(utterances, speakers, strict=True) if u.only_read}
     timeline = Timeline(utterances)
     marks = sum(marked(transcript, turn) for turn in turns)
     caution = DESPITE_MARKS if marks > len(turns) / 2 else 1.0

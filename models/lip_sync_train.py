@@ -1,6 +1,6 @@
 """Train lip_sync.json: the filter that turns sound into the lip movement it calls for.
 
-    python models/train_lip_sync.py HEADS
+    python models/lip_sync_train.py HEADS
 
 HEADS is a folder of clips, each of one person talking with their own sound, and a heads.json that
 lists each person's clips: [{"clips": ["a.mp4", "b.mp4"]}, ...].
@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from newsface.media.opening import Recording
-from newsface.naming import lipsync
+from newsface.naming.speakers import lipsync
 from newsface.pipeline import PictureSettings, SoundSettings
 from newsface.records import Floats, Sound, Track
 from newsface.speech.listen import listen
