@@ -37,6 +37,7 @@ class ConceptSpace:
     log_width: Floats
     step: Floats  # 0 fixes a width
     stiffness: float
+    limits: tuple[Floats, Floats] | None = None  # the least and most for the concept point
 
     def only(self, rows: Ints) -> ConceptSpace:
         return replace(self, powers=self.powers[:, rows])
@@ -67,14 +68,21 @@ class ConceptSpace:
 
     def climb(self, hypothesis: Floats, likelihood: Likelihood) -> tuple[Floats, float]:
         """The nearest peak of the objective, and its height."""
-        from scipy.optimize import minimize
+        from scipy.optimize import Bounds, minimize
 
         def loss(point: Floats) -> tuple[float, Floats]:
             value, gradient = self.objective(point, likelihood)
             return -value, -gradient
 
+        bounds = None
+        if self.limits:
+            least, most = self.limits
+            endless = np.full(len(least), np.inf)
+            bounds = Bounds(np.append(least, -endless), np.append(most, endless))
         options = {"maxiter": MOST_STEPS, "ftol": TOLERANCE}
-        peak = minimize(loss, hypothesis, jac=True, method="L-BFGS-B", options=options)
+        peak = minimize(
+            loss, hypothesis, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+        )
         return peak.x, -peak.fun
 
     def _distances(self, centre: Floats, precision: Floats) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Literal, Self, TypeAlias
 
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from newsface.mil.concept import ConceptSpace, distances, powers
-from newsface.mil.estimator import BagClassifier
+from newsface.mil.estimator import BagClassifier, one_each
 from newsface.mil.logit import logistic
 from newsface.mil.packed import Bags, Bools, Floats, PackedBags, standardisation
 from newsface.mil.problem import Problem, rank_features
@@ -49,6 +49,7 @@ class DensityLearner(BagClassifier):
 
     n_starts: how many distinct instances to start from.
     combine: "max" keeps the likeliest hypothesis; "avg" averages the probabilities of all.
+    signs: for each feature, 1 if more of it can only help an instance, -1 if less, or 0.
     regularise: False gives the objective as it was published. True keeps the search from what
         fits the labels but picks the wrong instances: negative bags are weighted to match the
         positive ones in size, a rank cannot be narrow, and a "sharp" concept, whose widths are
@@ -61,6 +62,7 @@ class DensityLearner(BagClassifier):
     n_starts: int = 50
     combine: Literal["max", "avg"] = "max"
     regularise: bool = True
+    signs: ArrayLike | None = None
     random_state: int | np.random.Generator | np.random.RandomState | None = 0
 
     @abstractmethod
@@ -82,7 +84,8 @@ class DensityLearner(BagClassifier):
 
         standardised = (packed.instances[:, varies] - mean[varies]) / deviation[varies]
         problem = Problem.of(PackedBags(standardised, packed.sizes), positive, self.regularise)
-        runs = self._explore(problem, rank_features(packed)[varies])
+        signs = one_each(self.signs, 0.0, packed.width, "signs")
+        runs = self._explore(problem, rank_features(packed)[varies], signs[varies])
 
         self.centres_: Floats = np.tile(mean, (len(runs), 1))
         self.centres_[:, varies] += [run.centre * deviation[varies] for run in runs]
@@ -98,18 +101,23 @@ class DensityLearner(BagClassifier):
         }
         return self
 
-    def _explore(self, problem: Problem, ranks: Bools) -> list[_Run]:
+    def _explore(self, problem: Problem, ranks: Bools, signs: Floats) -> list[_Run]:
         count, data, starts = len(ranks), powers(problem.instances), self._starts(problem.positive)
         sharp, broad = (np.full(count, np.log(w * count**0.5)) for w in (SHARP_WIDTH, BROAD_WIDTH))
+        published = ConceptSpace(data, sharp, np.ones(count), 0.0, problem.limits(signs))
         if not self.regularise:
-            return self._run(ConceptSpace(data, sharp, np.ones(count), 0.0), problem, starts)
+            return self._run(published, problem, starts)
 
-        stiffness = (WIDTH_STEP / SHARP_SPREAD) ** 2
-        free = ConceptSpace(data, np.where(ranks, broad, sharp), WIDTH_STEP * ~ranks, stiffness)
+        free = replace(
+            published,
+            log_width=np.where(ranks, broad, sharp),
+            step=WIDTH_STEP * ~ranks,
+            stiffness=(WIDTH_STEP / SHARP_SPREAD) ** 2,
+        )
         sharp_runs = self._run(free, problem, starts)
         if len(problem) < FEW_BAGS:
             return sharp_runs
-        fixed = ConceptSpace(data, broad, np.zeros(count), 0.0)
+        fixed = replace(published, log_width=broad, step=np.zeros(count))
         broad_runs = self._run(fixed, problem, starts[:BROAD_STARTS])
         # The objectives cannot be compared: a broad concept never comes near probability 1.
         sharp_fit, broad_fit = (
@@ -151,4 +159,4 @@ class DensityLearner(BagClassifier):
         if not self._calibrations:
             return best
         slope, intercept = self._calibrations[self.combine]
-        return (bags.sizes > 0) * np.exp(-np.logaddexp(0, -slope * best - intercept))
+        return np.where(bags.sizes > 0, np.exp(-np.logaddexp(0, -slope * best - intercept)), 0.0)

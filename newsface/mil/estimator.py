@@ -94,3 +94,15 @@ class BagClassifier(ABC):
 
             raise NotFittedError(f"this {type(self).__name__} is not fitted yet; call fit first")
         return PackedBags.of(bags, width)
+
+
+def one_each(
+    given: ArrayLike | None, default: float, count: int, name: str, least: float = -np.inf
+) -> Floats:
+    """A parameter that may be left out, or given once for all or once for each."""
+    values = np.asarray(default if given is None else given, dtype=float)
+    if values.shape not in ((), (count,)):
+        raise ValueError(f"{name} has shape {values.shape}, but {count} values are needed")
+    if not np.isfinite(values).all() or (values < least).any():
+        raise ValueError(f"{name} must be finite" + (" and not negative" if least == 0 else ""))
+    return np.broadcast_to(values, count)

@@ -53,7 +53,7 @@ class LabelledBags:
     positive: Bools
     truth: Ints  # the index of each bag's right instance, or NO_INSTANCE where none is known
     groups: np.ndarray | None = None  # bags of one group, such as a programme, share a fold
-    signs: Floats | None = None  # for ExclusiveLogit
+    signs: Floats | None = None  # for the methods that learn from bag labels
 
     def select(self, chosen: Bools) -> LabelledBags:
         groups = None if self.groups is None else self.groups[chosen]
@@ -145,13 +145,16 @@ class _Trial:
             fitted = self._fit(method, train)
         if not fitted:
             return {}
-        starts = len(getattr(fitted.get("max"), "centres_", [None]))
+        starts = (
+            min(self.starts, int(train.bags.sizes[train.positive].sum())) if "max" in fitted else 1
+        )
         self.seconds.setdefault(method, []).append((time.process_time() - began) / starts)
         return {(method, how): self._hits(learner, test) for how, learner in fitted.items()}
 
     def _fit(self, method: str, data: LabelledBags) -> dict[str, Any]:
         if method in DENSITY_METHODS:
-            best = DENSITY_METHODS[method][0](n_starts=self.starts).fit(data.bags, data.positive)
+            best = DENSITY_METHODS[method][0](n_starts=self.starts, signs=data.signs)
+            best.fit(data.bags, data.positive)
             return {"max": best, "avg": copy(best).set_params(combine="avg")}
         if method == OURS:
             return {"": ExclusiveLogit(signs=data.signs).fit(data.bags, data.positive)}
@@ -206,6 +209,8 @@ def _notes(data: LabelledBags, folds: Ints, by_instance: bool, starts: int) -> I
         f"instances, {data.bags.width} features; {count} folds "
         f"{'of whole programmes' if grouped else 'of bags'}, {starts} starts; 95% Wilson intervals."
     )
+    if data.signs is not None and data.signs.any():
+        yield "The methods that learn from bag labels are told which way some features count."
     if not by_instance:
         yield (
             "No bag's right instance is known, so this scores bag labels, not the paper's measure. "

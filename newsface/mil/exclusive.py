@@ -54,7 +54,13 @@ class ExclusiveDensity(DensityLearner):
 
 @dataclass(eq=False, kw_only=True)
 class IterativeED(ExclusiveDensity):
-    """Takes turns at choosing each positive bag's instance and fitting the concept to those."""
+    """Takes turns at choosing each positive bag's instance and fitting the concept to those.
+
+    With `regularise`, each start first climbs to a peak of Exclusive Density, since a hard choice
+    made any earlier mostly confirms itself. A gamma of 1 is equation 15.
+    """
+
+    gamma: float | Literal["balanced"] = 1.0
 
     def _search(self, space: ConceptSpace, problem: Problem) -> Search:
         positive = problem.positive
@@ -62,8 +68,10 @@ class IterativeED(ExclusiveDensity):
         weight = np.append(
             self._gamma(positive)[positive.owners], problem.negative_instance_weights
         )
+        soft_search = super()._search(space, problem)
 
-        def search(hypothesis: Floats) -> tuple[Floats, list[float]]:
+        def search(start: Floats) -> tuple[Floats, list[float]]:
+            hypothesis = soft_search(start)[0] if self.regularise else start
             history: list[float] = []
             while len(history) < MOST_ROUNDS:
                 chosen = np.zeros(len(weight), dtype=bool)

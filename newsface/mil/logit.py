@@ -9,11 +9,17 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from newsface.mil.estimator import BagClassifier
+from newsface.mil.estimator import BagClassifier, one_each
 from newsface.mil.packed import Bags, Bools, Floats, Ints, Outcomes, PackedBags, standardisation
 
 MOST_STEPS = 500
-SPREADS = 0.15 * 1.6 ** np.arange(9)  # to choose from, for a standard deviation of a feature
+
+# The spreads to choose from are STRENGTH over the root of the number of features, times these.
+# Bag labels say little, so a wide one has to earn its place.
+STRENGTH = 0.7
+SPREAD_FACTORS = 1.6 ** np.arange(-1, 7)
+SPREAD_LOG_PRIOR = -(np.arange(-1, 7) ** 2)
+SIZE_SPREAD = 3.0
 
 
 def softmax(
@@ -82,9 +88,11 @@ class _Posterior:
     def evidence(self, spreads: Floats) -> float:
         """The log probability of the labels under such a prior, by Laplace's approximation."""
         change, height = self.peak(spreads)
-        _, slope = self._likelihood(change)
+        fit, slope = self._likelihood(change)
+        # Fisher's information, each label being a draw that came out as it did or otherwise.
+        weight = self.weight * np.exp(fit) / np.maximum(-np.expm1(fit), np.finfo(float).eps)
         gradients = np.column_stack([self.bags.sum(slope * x) for x in self.design.T]) * spreads
-        curvature = np.eye(len(spreads)) + gradients.T @ (gradients * self.weight[:, None])
+        curvature = np.eye(len(spreads)) + gradients.T @ (gradients * weight[:, None])
         return height - np.linalg.slogdet(curvature)[1] / 2
 
     def _likelihood(self, change: Floats) -> tuple[Floats, Floats]:
@@ -101,8 +109,9 @@ class ExclusiveLogit(BagClassifier):
     spread: the prior's standard deviation, for all weights or for each; 0 fixes a weight.
         None takes the one under which the labels are likeliest.
     intercept_spread: the same for the log odds of an average instance.
-    size_spread: the same for a term in the log of the bag's size. Where positive bags are the
-        larger, it keeps that from being put down to a feature that grows with size, like rank.
+    context: add terms in the bag's size and its mean features, in `context_coef_`. They cannot
+        change which instance is best, and take up what merely goes with being positive: a large
+        bag has high ranks, and a talkative speaker both says names and is named.
     standardise: `spread` is for a standard deviation of the feature, not for one unit of it.
     label_noise: the share of labels taken to be arbitrary, which bounds the pull of any one.
     """
@@ -112,7 +121,7 @@ class ExclusiveLogit(BagClassifier):
     prior_intercept: float = 0.0
     spread: ArrayLike | None = None
     intercept_spread: float = 10.0
-    size_spread: float = 3.0
+    context: bool = True
     standardise: bool = True
     label_noise: float = 0.0
 
@@ -147,23 +156,21 @@ class ExclusiveLogit(BagClassifier):
 
         `offset` is what other evidence adds to each instance's log odds.
         """
-        weight = _each(sample_weight, 1.0, len(bags), "sample_weight", least=0)
-        signs = _each(self.signs, 0.0, bags.width, "signs")
-        prior = _each(self.prior_coef, 0.0, bags.width, "prior_coef")
-        spread = _each(self.spread, 1.0, bags.width, "spread", least=0)
-        if not (self.intercept_spread > 0 and self.size_spread >= 0):
-            raise ValueError("intercept_spread must be above 0, and size_spread at least 0")
+        weight = one_each(sample_weight, 1.0, len(bags), "sample_weight", least=0)
+        signs = one_each(self.signs, 0.0, bags.width, "signs")
+        prior = one_each(self.prior_coef, 0.0, bags.width, "prior_coef")
+        spread = one_each(self.spread, 1.0, bags.width, "spread", least=0)
+        if not self.intercept_spread > 0:
+            raise ValueError(f"intercept_spread must be above 0, not {self.intercept_spread}")
         if not 0 <= self.label_noise < 1:
             raise ValueError(f"label_noise must be at least 0 and below 1, not {self.label_noise}")
 
-        instances = np.column_stack([bags.instances, np.log(bags.sizes[bags.owners])])
-        prior, signs = np.append(prior, 0), np.append(signs, 0)
+        instances = np.hstack([bags.instances, self._context(bags)[bags.owners]])
+        added = (0, instances.shape[1] - bags.width)
+        prior, signs = np.pad(prior, added), np.pad(signs, added)
         mean, deviation = standardisation(instances)
-        if self.spread is None:
-            tried = [spread * each for each in SPREADS]
-        else:
-            tried = [spread if self.standardise else spread * deviation[:-1]]
-        free = (deviation > 0) & (np.append(spread, self.size_spread) > 0)
+        tried = self._spreads(spread, deviation[: bags.width])
+        free = (deviation > 0) & (tried[0] > 0)
         scale = deviation[free]
         to_zero = -prior[free] * scale
         posterior = _Posterior(
@@ -176,16 +183,17 @@ class ExclusiveLogit(BagClassifier):
             least=np.append(np.where(signs[free] > 0, to_zero, -np.inf), -np.inf),
             most=np.append(np.where(signs[free] < 0, to_zero, np.inf), np.inf),
         )
-        priors = [
-            np.append(np.append(each, self.size_spread)[free], self.intercept_spread)
-            for each in tried
-        ]
-        change, _ = posterior.peak(max(priors, key=posterior.evidence) if priors[1:] else priors[0])
+        priors = [np.append(each[free], self.intercept_spread) for each in tried]
+        best = 0
+        if len(priors) > 1:
+            best = int(np.argmax(np.add([*map(posterior.evidence, priors)], SPREAD_LOG_PRIOR)))
+        change, _ = posterior.peak(priors[best])
 
         coef = prior.copy()
         coef[free] = (change[:-1] - to_zero) / scale
-        self.coef_, self.size_coef_ = coef[:-1], float(coef[-1])
-        self.intercept_ = float(self.prior_intercept + change[-1] - mean @ (coef - prior))
+        self.coef_: Floats = coef[: bags.width]
+        self.context_coef_: Floats = coef[bags.width :]
+        self.intercept_: float = float(self.prior_intercept + change[-1] - mean @ (coef - prior))
         self.n_features_in_ = bags.width
         return self
 
@@ -194,9 +202,26 @@ class ExclusiveLogit(BagClassifier):
         packed = self._pack(bags)
         return packed.split(softmax(packed, self._instance_scores(packed))[0])
 
+    def _spreads(self, spread: Floats, deviation: Floats) -> list[Floats]:
+        """The priors to try, for a standard deviation of each feature and each context term."""
+        if self.spread is None:
+            typical = STRENGTH / np.sqrt(np.count_nonzero(deviation) or 1)
+            tried = [spread * typical * factor for factor in SPREAD_FACTORS]
+        else:
+            tried = [spread if self.standardise else spread * deviation]
+        if not self.context:
+            return tried
+        return [np.concatenate([each, each, [SIZE_SPREAD]]) for each in tried]
+
+    def _context(self, bags: PackedBags) -> Floats:
+        if not self.context:
+            return np.empty((len(bags), 0))
+        sizes = np.maximum(bags.sizes, 1)
+        return np.column_stack([*(bags.sum(x) / sizes for x in bags.instances.T), np.log(sizes)])
+
     def _instance_scores(self, bags: PackedBags) -> Floats:
-        for_size = self.size_coef_ * np.log(bags.sizes[bags.owners])
-        return bags.instances @ self.coef_ + for_size + self.intercept_
+        for_bag = self._context(bags) @ self.context_coef_ + self.intercept_
+        return bags.instances @ self.coef_ + for_bag[bags.owners]
 
     def _positive_probability(self, bags: PackedBags) -> Floats:
         return -np.expm1(-softmax(bags, self._instance_scores(bags))[1])
@@ -205,16 +230,7 @@ class ExclusiveLogit(BagClassifier):
 def logistic(values: Floats, labels: Bools, spread: float) -> tuple[float, float]:
     """The slope and intercept of a logistic regression: the case of one instance a bag."""
     singly = PackedBags(values[:, None], np.ones(len(values), dtype=np.intp))
-    fitted = ExclusiveLogit(spread=spread).fit_outcomes(singly, Outcomes.of(singly, labels))
+    fitted = ExclusiveLogit(spread=spread, context=False).fit_outcomes(
+        singly, Outcomes.of(singly, labels)
+    )
     return fitted.coef_[0], fitted.intercept_
-
-
-def _each(
-    given: ArrayLike | None, default: float, count: int, name: str, least: float = -np.inf
-) -> Floats:
-    values = np.asarray(default if given is None else given, dtype=float)
-    if values.shape not in ((), (count,)):
-        raise ValueError(f"{name} has shape {values.shape}, but {count} values are needed")
-    if not np.isfinite(values).all() or (values < least).any():
-        raise ValueError(f"{name} must be finite" + (" and not negative" if least == 0 else ""))
-    return np.broadcast_to(values, count)

@@ -71,7 +71,7 @@ def with_negative_bags(positive_part: Likelihood, weight: Floats) -> Likelihood:
         count = len(distance) - len(weight)
         value, slope = positive_part(distance[:count])
         miss, miss_slope = log_miss(distance[count:])
-        return value + weight @ miss, np.concatenate([slope, weight * miss_slope])
+        return value + float(weight @ miss), np.concatenate([slope, weight * miss_slope])
 
     return likelihood
 

@@ -15,6 +15,7 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
 NO_INSTANCE = -1
+ROUNDING = 1e-13  # a feature that varies by less than this share of itself is constant
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,5 +141,6 @@ def standardisation(instances: Floats) -> tuple[Floats, Floats]:
     """Each feature's mean and standard deviation, which is exactly 0 for a constant one."""
     if not len(instances):
         return np.zeros(instances.shape[1]), np.zeros(instances.shape[1])
-    varies = instances.max(axis=0) > instances.min(axis=0)
-    return instances.mean(axis=0), np.where(varies, instances.std(axis=0), 0.0)
+    mean = instances.mean(axis=0)
+    varies = np.ptp(instances, axis=0) > ROUNDING * np.abs(mean)
+    return mean, np.where(varies, instances.std(axis=0), 0.0)

@@ -47,6 +47,13 @@ class Problem:
     def negative_instance_weights(self) -> Floats:
         return self.negative_weights[self.negative.owners]
 
+    def limits(self, signs: Floats) -> tuple[Floats, Floats] | None:
+        """A concept point beyond all instances makes a feature count in one direction only."""
+        if not signs.any():
+            return None
+        lowest, highest = self.instances.min(axis=0), self.instances.max(axis=0)
+        return np.where(signs > 0, highest, -np.inf), np.where(signs < 0, lowest, np.inf)
+
     def exclusivity(self, scores: Floats) -> float:
         """The log likelihood that one instance of each positive bag, and no other, passes a cut.
 

@@ -34,7 +34,7 @@ def evaluate_examples(
     progress: Progress | None = None,
     model: Model | None = None,
 ) -> Evaluation:
-    """Compare the methods on an archive's labels. `model` lends ExclusiveLogit its signs."""
+    """Compare the methods on an archive's labels. `model` lends them its signs."""
     labelled, notes = usable(examples), []
     if not labelled:
         raise NewsfaceError(f"The archive has no labels to evaluate on. {HOW_TO_GET_LABELS}")

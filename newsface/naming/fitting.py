@@ -10,7 +10,7 @@ import numpy as np
 from newsface.mil import EMDD, DiverseDensity, ExclusiveDensity, ExclusiveLogit, IterativeED
 from newsface.mil.concept import distances
 from newsface.mil.density import DensityLearner
-from newsface.mil.packed import Floats, PackedBags, standardisation
+from newsface.mil.packed import Bools, Floats, PackedBags, standardisation
 from newsface.naming.examples import Example, TrainingSet, banner_features, feature_names
 from newsface.naming.model import BagKind, Method, Model, Term
 
@@ -28,7 +28,9 @@ LEVEL_DRIFT = 0.3
 LABEL_NOISE = 0.05  # misread banners and slips of the hand
 PRIOR_WORTH = 200  # labels, against a density method
 
-STARTS = 10
+RARE = 0.1  # of the bags
+
+STARTS = 5
 MOST_DENSITY_BAGS = 1500
 
 
@@ -78,14 +80,19 @@ def adapt(prior: Model, data: TrainingSet, method: Method) -> Model:
     if method == "logit":
         learner = ExclusiveLogit(intercept_spread=LEVEL_DRIFT, label_noise=LABEL_NOISE)
         return _fit_logit(data, start, free * WEIGHT_DRIFT / prior.column("scale"), learner)
-    seen = standardisation(data.bags.instances)[1] > 0
-    say = (free & seen) * density_say(len(data))
+    say = (free & _often_seen(data.bags)) * density_say(len(data))
     return _fit_density(data, start, DENSITY_LEARNERS[method](n_starts=STARTS), say)
 
 
 def density_say(labels: int) -> float:
     """A density method has no use for a prior's weights, so the two share the log odds."""
     return labels / (labels + PRIOR_WORTH)
+
+
+def _often_seen(bags: PackedBags) -> Bools:
+    """Features that these bags can speak for. A rare cue keeps the weight that it had."""
+    showing = np.array([np.mean(bags.sum(values != 0) > 0) for values in bags.instances.T])
+    return (showing >= RARE) & (np.ptp(bags.instances, axis=0) > 0)
 
 
 def _fit_logit(data: TrainingSet, start: Model, spread: Floats, learner: ExclusiveLogit) -> Model:
@@ -95,7 +102,7 @@ def _fit_logit(data: TrainingSet, start: Model, spread: Floats, learner: Exclusi
         signs=start.column("sign"),
         prior_coef=weight,
         spread=spread,
-        size_spread=0,
+        context=False,
         standardise=False,
     ).fit_outcomes(data.bags, data.outcomes, data.weights, offset=fixed)
     return _with(start, start.intercept + learner.intercept_, weight=learner.coef_)
@@ -107,8 +114,9 @@ def _fit_density(data: TrainingSet, start: Model, learner: DensityLearner, say: 
     bags, positive = _as_plain_bags(data.select(np.arange(len(data)) < MOST_DENSITY_BAGS))
     if not positive.any():
         raise CannotFit("it needs at least one face whose name is in the captions")
-    if not np.ptp(bags.instances[:, used], axis=0).any():
+    if not standardisation(bags.instances[:, used])[1].any():
         raise CannotFit("it needs at least two candidates that differ")
+    learner.set_params(signs=start.column("sign")[used])
     learner.fit(PackedBags(bags.instances[:, used], bags.sizes), positive)
     centre, width = np.zeros(len(say)), np.full(len(say), np.inf)
     centre[used], width[used] = learner.centres_[0], learner.widths_[0]
@@ -117,7 +125,7 @@ def _fit_density(data: TrainingSet, start: Model, learner: DensityLearner, say: 
     kept = _fade(start, ~used).score(instances)
     level = float(np.mean(start.score(instances) - kept - nearness))
     calibration = ExclusiveLogit(
-        signs=1, prior_coef=1, prior_intercept=level, spread=3, intercept_spread=3, size_spread=0
+        signs=1, prior_coef=1, prior_intercept=level, spread=3, intercept_spread=3, context=False
     ).fit_outcomes(
         PackedBags(nearness[:, None], data.bags.sizes), data.outcomes, data.weights, kept
     )
@@ -132,7 +140,7 @@ def _fit_density(data: TrainingSet, start: Model, learner: DensityLearner, say: 
     return _with(old, old.intercept + constant, precision=precision, centre=centre)
 
 
-def _as_plain_bags(data: TrainingSet) -> tuple[PackedBags, np.ndarray]:
+def _as_plain_bags(data: TrainingSet) -> tuple[PackedBags, Bools]:
     """Candidates of which one is right make a positive bag; those ruled out, a negative one."""
     named = ~data.outcomes.none
     positive = data.bags.keep(data.outcomes.instances & named[data.bags.owners]).select(named)
