@@ -44,7 +44,8 @@ def find_cast(
             shown[claim.utterance].append(claim)
     appearances = []
     for n, track in enumerate(faces.tracks):
-        for part, speaking in _parts(track, _joined(spoken[n], speakers)):
+        speech = _joined(_drawn_out(spoken[n], track, utterances), speakers)
+        for part, speaking in _parts(track, speech):
             box = faces.boxes[n] if part.duration == track.duration else track.typical_box(part)
             appearances.append(Appearance(part.start, part.end, owners[n], speaking, n, box))
     appearances += _off_camera(utterances, speakers, shown)
@@ -59,6 +60,22 @@ def find_cast(
         tuple(replace(seen, speaker=numbers[seen.speaker]) for seen in appearances),
         tuple(replace(turn, speaker=numbers[turn.speaker]) for turn in given),
     )
+
+
+def _drawn_out(claims: list[Claim], track: Span, utterances: Sequence[Utterance]) -> list[Claim]:
+    """Speech reaches a track's ends across a breath in which nobody else is heard."""
+    if not claims:
+        return []
+    drawn = list(claims)
+    first, last = claims[0].utterance, claims[-1].utterance
+    before, after = utterances[max(first - 1, 0) : first], utterances[last + 1 : last + 2]
+    if claims[0].start - track.start <= LONGEST_BREATH:
+        start = max([track.start, *(other.end for other in before)])
+        drawn[0] = replace(drawn[0], start=min(start, drawn[0].start))
+    if track.end - claims[-1].end <= LONGEST_BREATH:
+        end = min([track.end, *(other.start for other in after)])
+        drawn[-1] = replace(drawn[-1], end=max(end, drawn[-1].end))
+    return drawn
 
 
 def _joined(claims: Sequence[Claim], speakers: Sequence[int]) -> list[Span]:

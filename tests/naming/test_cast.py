@@ -87,7 +87,7 @@ def test_a_split_screen_is_divided_at_the_handover_even_between_like_voices(seco
 
 
 def test_a_breath_does_not_split_a_track():
-    cast = cast_of([("ann", 0.5, 6), ("ann", 8.5, 15)], [Face("ann", 0, 15.5)])
+    cast = cast_of([("ann", 2, 6), ("ann", 8.5, 13.5)], [Face("ann", 0, 15.5)])
     assert [(a.start, a.end, a.speaking) for a in cast.appearances] == [(0, 15.5, True)]
 
 

@@ -27,7 +27,7 @@ from newsface.speech.voices import Voices, agglomerate
 LEAST_ODDS = 3.0
 SAME_BY_EAR = 2.5  # grouped together when the whole programme was listened to
 BRIEF = 2.0  # seconds of voiceprints; beyond that, the above would count them twice
-CONTINUES = 3.0
+CONTINUES = 3.0  # one turn by ear; but not across a pause at which the picture changes faces
 MARKED = -3.0  # the captions put a new speaker between them
 SAME_TRACK = 12.0
 SAME_TAG, OTHER_TAG, BOTH_REPORTER = 12.0, -8.0, 3.0
@@ -177,11 +177,13 @@ def _neighbourly_links(
     def link(one: int, other: int, odds: float) -> None:
         links[one][other] = links[other][one] = links[one].get(other, 0) + odds
 
+    on_camera = {index for chain in spoken_by.values() for index in chain}
     for index, after in enumerate(utterances[1:]):
         if after.marked and after.voice is not None and not (after.turn and after.turn.marks_story):
             link(index, index + 1, MARKED)
         elif after.continues:
-            link(index, index + 1, CONTINUES)
+            doubtful = after.after_pause and {index, index + 1} <= on_camera
+            link(index, index + 1, 0 if doubtful else CONTINUES)
     unheard: dict[int, list[int]] = defaultdict(list)
     for index, utterance in enumerate(utterances):
         if utterance.turn and utterance.only_read:

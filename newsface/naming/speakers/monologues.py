@@ -27,14 +27,15 @@ SHORTEST_CLAIM = 0.4  # seconds
 SIZE = (0.04, 0.12), (-1.5, 0.0)  # against the face's share of the picture's height
 ON_SCREEN = -1.0
 CUT_TO = 1.5  # the face arrives with the voice, or is there for all its turn
-CUT_REACH, THROUGHOUT = 0.7, 0.8
+CUT_REACH, HELD = 0.7, 2.5  # seconds between their arrivals, and for which the face then stays
+THROUGHOUT = 0.8
 BANNERED = 1.5
 UNHEARD_WORDS = -1.0  # with no voice to check, moving lips alone do not make the captions theirs
 
 FOR_VOICE, AGAINST_VOICE = 4.0, -3.0  # the most that the face's other claims to the voice count
 HAS_OWN_VOICE = -4.0
 VOICE_HAS_FACE = -1.5
-NARRATOR = -1.5  # for a voice that is always off camera otherwise
+NARRATOR = -2.5  # for a voice that is always off camera otherwise
 WELL_HEARD = 1.5  # seconds of clear voiceprints at which an utterance's voice is trusted fully
 SURE = 3.0
 ROUNDS = 2
@@ -103,7 +104,7 @@ def _lip_odds(
 def _staging(claim: Claim, faces: Faces, speech: Span) -> float:
     """Editors cut to whoever speaks, and lay a narrator over many pictures."""
     track = faces.tracks[claim.track]
-    cut_to = abs(track.start - speech.start) < CUT_REACH
+    cut_to = abs(track.start - speech.start) < CUT_REACH and track.overlap(speech) >= HELD
     throughout = track.overlap(speech) >= THROUGHOUT * speech.duration
     size = float(np.interp(faces.boxes[claim.track].height, *SIZE))
     return ON_SCREEN + CUT_TO * (cut_to or throughout) + size
@@ -151,11 +152,11 @@ class _Company:
         for utterance in utterances:
             if utterance.voice is not None:
                 self._heard[utterance.voice] += utterance.duration
-        for claim, odds in lips.items():
+        for claim in lips:
             utterance = utterances[claim.utterance]
             if utterance.voice is None:
                 continue
-            self._fit[claim.track, utterance.voice] += self._trust(claim) * odds
+            self._fit[claim.track, utterance.voice] += self._weighed(claim)
             if held.get(claim, 0) >= SURE:
                 self._spoken[claim.track][utterance.voice] += self._trust(claim) * claim.duration
                 self._seen[utterance.voice] += self._trust(claim) * claim.duration
@@ -166,7 +167,7 @@ class _Company:
         if voice is None:
             return 0.0
         kin = self._faces.kin(claim.track)
-        fit = sum(self._fit.get((track, voice), 0) for track in kin) - trust * self._lips[claim]
+        fit = sum(self._fit.get((track, voice), 0) for track in kin) - self._weighed(claim)
         spoken = sum(self._spoken[track].get(voice, 0) for track in kin)
         with_others = sum(sum(self._spoken[track].values()) for track in kin) - spoken
         own = trust * claim.duration * (claim in self._sure)
@@ -177,6 +178,10 @@ class _Company:
         unseen = self._heard[voice] - self._seen[voice] - claim.duration + own
         odds += NARRATOR * _outweighs(unseen / 5, self._seen[voice] - own)
         return trust * odds
+
+    def _weighed(self, claim: Claim) -> float:
+        """Capped, for in crosstalk the ear gives one voice to several people."""
+        return self._trust(claim) * min(max(self._lips[claim], AGAINST_VOICE), FOR_VOICE)
 
     def _trust(self, claim: Claim) -> float:
         return min(1.0, self._utterances[claim.utterance].heard / WELL_HEARD)

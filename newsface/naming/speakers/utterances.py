@@ -11,17 +11,21 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
 from newsface.naming.speakers.landmarks import cuts, marked, pair_in_order, snapped
 from newsface.naming.speakers.mouths import starts_and_stops
 from newsface.naming.timeline import Timeline
-from newsface.records import Floats, Programme, Signal, Sound, Span
+from newsface.records import Floats, Programme, Signal, Sound, Span, Track
+from newsface.speech.signals import SIGNAL_RATE
+from newsface.speech.turns import pause_depths
 
 SHORTEST, SHORTEST_BY_LIPS = 0.7, 1.5  # seconds that may be split off
 MARK_REACH = 1.5  # seconds between a mark in the captions and the boundary that it stands for
 CLEAR = 0.45  # seconds from a boundary at which a voiceprint is free enough of the other side
+PAUSE, PAUSE_REACH = 0.5, 9  # its depth, and the frames about a boundary in which to look
 UNHEARD = 3.0  # seconds from any speech, beyond which a captioned turn was not heard
 DEAD = -70.0  # decibels; a sound track that never gets louder is as good as none
 
@@ -32,6 +36,7 @@ class Utterance(Span):
     voiceprint: Floats | None = None  # the mean of those that are clear of its neighbours
     heard: float = 0.0  # the seconds behind that mean
     continues: bool = False  # by ear, the same turn as the utterance before
+    after_pause: bool = False
     marked: bool = False  # the captions start a new speaker here
     turn: Turn | None = None  # the captioned turn that overlaps it most, or that it was made from
 
@@ -43,16 +48,22 @@ class Utterance(Span):
 def find_utterances(
     programme: Programme, transcript: Transcript, turns: tuple[Turn, ...]
 ) -> list[Utterance]:
-    edits = cuts(programme.picture)
+    tracks = programme.picture.tracks if programme.picture else ()
+    edits = _cuts_by_faces(cuts(programme.picture), Timeline(tracks))
     sound = programme.sound
-    handovers = starts_and_stops(programme.picture.tracks if programme.picture else (), sound)
+    handovers = starts_and_stops(tracks, sound)
     heard = list(_heard(sound, edits)) if sound else []
     if sound and heard:
         heard = _with_marks(heard, np.array([t.start for t in turns if marked(transcript, t)]))
         heard = _at_handovers(heard, handovers)
         captioned = Timeline(turns)
+        paused = maximum_filter1d(pause_depths(sound.signals), PAUSE_REACH) >= PAUSE
         heard = [
-            replace(_with_voiceprint(u, sound.signals["voiceprints"]), turn=captioned.most(u))
+            replace(
+                _with_voiceprint(u, sound.signals["voiceprints"]),
+                turn=captioned.most(u),
+                after_pause=bool(paused[min(round(u.start * SIGNAL_RATE), len(paused) - 1)]),
+            )
             for u in heard
         ]
     speech = Timeline(heard)
@@ -69,6 +80,11 @@ def find_utterances(
 
 def is_mute(sound: Sound | None) -> bool:
     return not sound or not sound.signals or bool(sound.signals["loudness"].values.max() < DEAD)
+
+
+def _cuts_by_faces(edits: Floats, faces: Timeline[Track]) -> Floats:
+    """A cut between two pictures without a face changes nothing about who is seen speaking."""
+    return edits[[bool(faces.during(Span(cut - SHORTEST, cut + SHORTEST))) for cut in edits]]
 
 
 def _heard(sound: Sound, edits: Floats) -> Iterator[Utterance]:
