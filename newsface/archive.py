@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from newsface.naming.evaluation import Evaluation
     from newsface.naming.training import Training
     from newsface.store.conditions import Certainty
+    from newsface.verbs.browse import Browse
 
 File = str | Path
 
@@ -48,6 +50,13 @@ class Archive:
 
     def __exit__(self, *error: object) -> None:
         """Nothing is held open between calls."""
+
+    @cached_property
+    def browse(self) -> Browse:
+        """The further reads that the web pages need."""
+        from newsface.verbs.browse import Browse
+
+        return Browse(self.database)
 
     def _changing(self) -> AbstractContextManager[Connection]:
         self.database.require()

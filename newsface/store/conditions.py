@@ -65,7 +65,12 @@ def _of_certainty(connection: Connection, filters: Filters, certainty: Certainty
     if certainty == "all":
         return ~false() if name is None else named | key.in_(guessing)
     likely = guessing.where(guesses.c.probability >= WORTH_A_LOOK)
-    doubtful = verdicts.c.person_id.is_(None) & key.in_(likely)
+    # With no name to narrow the guesses, it is quicker to look up each verdict's own.
+    own = and_(
+        guesses.c.programme_id == verdicts.c.programme_id, guesses.c.verdict == verdicts.c.number
+    )
+    guessed = likely.where(own).exists() if name is None else key.in_(likely)
+    doubtful = verdicts.c.person_id.is_(None) & guessed
     return {"named": named, "doubtful": doubtful, "maybe": named | doubtful}[certainty]
 
 

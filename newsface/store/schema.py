@@ -198,6 +198,8 @@ people = Table(
     metadata,
     _id(),
     Column("name", Text, nullable=False, index=True),
+    # Seconds seen or heard, which triggers on `verdicts` keep up.
+    Column("airtime", Float, nullable=False, server_default="0", index=True),
     Column("merged_into", ForeignKey("people.id", ondelete="SET NULL"), index=True),
     sqlite_autoincrement=True,
 )

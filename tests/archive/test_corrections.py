@@ -61,7 +61,7 @@ def test_a_split_off_part_can_be_named_apart(archive):
 
 
 def test_a_name_confirmed_for_one_speaker_leaves_its_rival(archive):
-    archive.correct("rename", at(archive, PASSER_BY)["id"], "Ilsa Drummel")
+    archive.correct("rename", at(archive, ANCHOR)["id"], "Ilsa Drummel")
     assert at(archive, MAYOR)["name"] is None
 
 

@@ -7,74 +7,72 @@ revision = "0001"
 down_revision = None
 
 
+def _required(kind: type, *names: str) -> list[sa.Column]:
+    return [sa.Column(name, kind(), nullable=False) for name in names]
+
+
+def _optional(kind: type, *names: str) -> list[sa.Column]:
+    return [sa.Column(name, kind()) for name in names]
+
+
 def upgrade() -> None:
     op.create_table(
         "anonymity_labels",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("content_hash", sa.Text(), nullable=False),
-        sa.Column("place", sa.JSON(), nullable=False),
-        sa.Column("named", sa.Boolean(), nullable=False),
-        sa.Column("made", sa.Text(), nullable=False),
+        *_required(sa.Integer, "id"),
+        *_required(sa.Text, "content_hash"),
+        *_required(sa.JSON, "place"),
+        *_required(sa.Boolean, "named"),
+        *_required(sa.Text, "made"),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_anonymity_labels_content_hash", "anonymity_labels", ["content_hash"])
     op.create_table(
-        "forgotten",
-        sa.Column("digest", sa.Text(), nullable=False),
-        sa.Column("salt", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("digest"),
+        "forgotten", *_required(sa.Text, "digest", "salt"), sa.PrimaryKeyConstraint("digest")
     )
     op.create_table(
         "models",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("made", sa.Text(), nullable=False),
-        sa.Column("bags", sa.Text(), nullable=False),
-        sa.Column("method", sa.Text(), nullable=False),
-        sa.Column("summary", sa.Text(), nullable=False),
-        sa.Column("content", sa.Text(), nullable=False),
-        sa.Column("in_use", sa.Boolean(), nullable=False),
+        *_required(sa.Integer, "id"),
+        *_required(sa.Text, "made", "bags", "method", "summary", "content"),
+        *_required(sa.Boolean, "in_use"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
     op.create_table(
         "people",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("merged_into", sa.Integer()),
+        *_required(sa.Integer, "id"),
+        *_required(sa.Text, "name"),
+        sa.Column("airtime", sa.Float(), server_default="0", nullable=False),
+        *_optional(sa.Integer, "merged_into"),
         sa.ForeignKeyConstraint(["merged_into"], ["people.id"], ondelete="SET NULL"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("ix_people_airtime", "people", ["airtime"])
     op.create_index("ix_people_merged_into", "people", ["merged_into"])
     op.create_index("ix_people_name", "people", ["name"])
     op.create_table(
         "programmes",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("content_hash", sa.Text(), nullable=False),
-        sa.Column("video", sa.Text(), nullable=False),
-        sa.Column("media_path", sa.Text()),
-        sa.Column("captions_hash", sa.Text()),
-        sa.Column("media_stamp", sa.Text()),
-        sa.Column("captions_path", sa.Text()),
-        sa.Column("identifier", sa.Text()),
-        sa.Column("title", sa.Text()),
-        sa.Column("channel", sa.Text()),
-        sa.Column("show", sa.Text()),
-        sa.Column("date", sa.Text()),
-        sa.Column("ingested", sa.Text(), nullable=False),
-        sa.Column("pipeline", sa.Text(), nullable=False),
-        sa.Column("settings", sa.JSON(), nullable=False),
-        sa.Column("cues", sa.JSON()),
-        sa.Column("notes", sa.JSON()),
-        sa.Column("withheld", sa.JSON()),
-        sa.Column("duration", sa.Float()),
-        sa.Column("news_seconds", sa.Float()),
-        sa.Column("aspect", sa.Float()),
-        sa.Column("frame_rate", sa.Text()),
-        sa.Column("timecode", sa.Text()),
-        sa.Column("captions_source", sa.Text()),
-        sa.Column("english", sa.Boolean()),
-        sa.Column("analysis_version", sa.Integer()),
+        *_required(sa.Integer, "id"),
+        *_required(sa.Text, "content_hash", "video"),
+        *_optional(
+            sa.Text,
+            "media_path",
+            "captions_hash",
+            "media_stamp",
+            "captions_path",
+            "identifier",
+            "title",
+            "channel",
+            "show",
+            "date",
+        ),
+        *_required(sa.Text, "ingested", "pipeline"),
+        *_required(sa.JSON, "settings"),
+        *_optional(sa.JSON, "cues", "notes", "withheld"),
+        *_optional(sa.Float, "duration", "news_seconds", "aspect"),
+        *_optional(sa.Text, "frame_rate", "timecode", "captions_source"),
+        *_optional(sa.Boolean, "english"),
+        *_optional(sa.Integer, "analysis_version"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("content_hash"),
         sqlite_autoincrement=True,
@@ -84,40 +82,27 @@ def upgrade() -> None:
     op.create_index("ix_programmes_video", "programmes", ["video"])
     op.create_table(
         "spellings",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
+        *_required(sa.Integer, "id"),
+        *_required(sa.Text, "name"),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("name"),
     )
     op.create_table(
         "adverts",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "appearances",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("speaker", sa.Integer(), nullable=False),
-        sa.Column("bag", sa.Integer(), nullable=False),
-        sa.Column("verdict", sa.Integer(), nullable=False),
-        sa.Column("story_id", sa.Integer()),
-        sa.Column("soundbite_id", sa.Integer()),
-        sa.Column("track", sa.Integer()),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("speaking", sa.Boolean(), nullable=False),
-        sa.Column("x", sa.Float()),
-        sa.Column("y", sa.Float()),
-        sa.Column("width", sa.Float()),
-        sa.Column("height", sa.Float()),
-        sa.Column("role", sa.Text()),
-        sa.Column("text", sa.Text(), nullable=False),
+        *_required(sa.Integer, "id", "programme_id", "number", "speaker", "bag", "verdict"),
+        *_optional(sa.Integer, "story_id", "soundbite_id", "track"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.Boolean, "speaking"),
+        *_optional(sa.Float, "x", "y", "width", "height"),
+        *_optional(sa.Text, "role"),
+        *_required(sa.Text, "text"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
@@ -127,40 +112,31 @@ def upgrade() -> None:
     op.create_index("ix_appearances_verdict", "appearances", ["programme_id", "verdict"])
     op.create_table(
         "bags",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("bannered", sa.Boolean(), nullable=False),
-        sa.Column("appearances", sa.JSON(), nullable=False),
-        sa.Column("rivals", sa.JSON(), nullable=False),
-        sa.Column("candidates", sa.JSON(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Boolean, "bannered"),
+        *_required(sa.JSON, "appearances", "rivals", "candidates"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "banners",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("track", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("shown", sa.Text(), nullable=False),
-        sa.Column("role_line", sa.Text()),
-        sa.Column("confidence", sa.Float(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.Integer, "track"),
+        *_required(sa.Text, "name", "shown"),
+        *_optional(sa.Text, "role_line"),
+        *_required(sa.Float, "confidence"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "corrections",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("made", sa.Text(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("undone", sa.Text()),
-        sa.Column("content_hash", sa.Text()),
-        sa.Column("places", sa.JSON(), nullable=False),
-        sa.Column("value", sa.Text()),
-        sa.Column("person_id", sa.Integer()),
-        sa.Column("other_id", sa.Integer()),
+        *_required(sa.Integer, "id"),
+        *_required(sa.Text, "made", "kind"),
+        *_optional(sa.Text, "undone", "content_hash"),
+        *_required(sa.JSON, "places"),
+        *_optional(sa.Text, "value"),
+        *_optional(sa.Integer, "person_id", "other_id"),
         sa.ForeignKeyConstraint(["other_id"], ["people.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
@@ -171,42 +147,35 @@ def upgrade() -> None:
     op.create_index("ix_corrections_person_id", "corrections", ["person_id"])
     op.create_table(
         "cues",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
-        sa.Column("speaker", sa.Text()),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.Text, "text"),
+        *_optional(sa.Text, "speaker"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "embeddings",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("owner", sa.Text(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("model", sa.Text(), nullable=False),
-        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        *_required(sa.Integer, "programme_id"),
+        *_required(sa.Text, "owner"),
+        *_required(sa.Integer, "number"),
+        *_required(sa.Text, "kind", "model"),
+        *_required(sa.LargeBinary, "vector"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "owner", "number", "kind"),
     )
     op.create_table(
         "features",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("candidates", sa.JSON(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.JSON, "candidates"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "guesses",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("verdict", sa.Integer(), nullable=False),
-        sa.Column("rank", sa.Integer(), nullable=False),
-        sa.Column("spelling_id", sa.Integer(), nullable=False),
-        sa.Column("probability", sa.Float(), nullable=False),
-        sa.Column("evidence", sa.JSON(), nullable=False),
+        *_required(sa.Integer, "programme_id", "verdict", "rank", "spelling_id"),
+        *_required(sa.Float, "probability"),
+        *_required(sa.JSON, "evidence"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(
             ["spelling_id"],
@@ -217,9 +186,9 @@ def upgrade() -> None:
     op.create_index("ix_guesses_spelling_id", "guesses", ["spelling_id"])
     op.create_table(
         "known_as",
-        sa.Column("spelling_id", sa.Integer(), nullable=False),
-        sa.Column("scope", sa.Text(), nullable=False),
-        sa.Column("person_id", sa.Integer(), nullable=False),
+        *_required(sa.Integer, "spelling_id"),
+        *_required(sa.Text, "scope"),
+        *_required(sa.Integer, "person_id"),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["spelling_id"], ["spellings.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("spelling_id", "scope"),
@@ -227,11 +196,8 @@ def upgrade() -> None:
     op.create_index("ix_known_as_person_id", "known_as", ["person_id"])
     op.create_table(
         "links",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("source_programme", sa.Integer(), nullable=False),
-        sa.Column("source_bag", sa.Integer(), nullable=False),
-        sa.Column("probability", sa.Float(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number", "source_programme", "source_bag"),
+        *_required(sa.Float, "probability"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["source_programme"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
@@ -239,118 +205,87 @@ def upgrade() -> None:
     op.create_index("ix_links_source_programme", "links", ["source_programme"])
     op.create_table(
         "mentions",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("first", sa.Integer(), nullable=False),
-        sa.Column("last", sa.Integer(), nullable=False),
-        sa.Column("confidence", sa.Float(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number", "first", "last"),
+        *_required(sa.Float, "confidence"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "overlays",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
-        sa.Column("x", sa.Float(), nullable=False),
-        sa.Column("y", sa.Float(), nullable=False),
-        sa.Column("width", sa.Float(), nullable=False),
-        sa.Column("height", sa.Float(), nullable=False),
-        sa.Column("confidence", sa.Float(), nullable=False),
-        sa.Column("moving", sa.Boolean(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.Text, "text"),
+        *_required(sa.Float, "x", "y", "width", "height", "confidence"),
+        *_required(sa.Boolean, "moving"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "rankings",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("accepted", sa.Boolean(), nullable=False),
-        sa.Column("guesses", sa.JSON(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Boolean, "accepted"),
+        *_required(sa.JSON, "guesses"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "shots",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("transition", sa.Text(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.Text, "kind", "transition"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "signals",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("rate", sa.Float(), nullable=False),
-        sa.Column("values", sa.LargeBinary(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Text, "name"),
+        *_required(sa.Float, "rate"),
+        *_required(sa.LargeBinary, "values"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "soundbites",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        *_required(sa.Integer, "id", "programme_id"),
+        *_required(sa.Text, "text"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_soundbites_programme_id", "soundbites", ["programme_id"])
     op.create_table(
         "spelling_words",
-        sa.Column("word", sa.Text(), nullable=False),
-        sa.Column("spelling_id", sa.Integer(), nullable=False),
+        *_required(sa.Text, "word"),
+        *_required(sa.Integer, "spelling_id"),
         sa.ForeignKeyConstraint(["spelling_id"], ["spellings.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("word", "spelling_id"),
     )
     op.create_index("ix_spelling_words_spelling_id", "spelling_words", ["spelling_id"])
     op.create_table(
         "stories",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        *_required(sa.Integer, "id", "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.Text, "text"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_stories_programme_id", "stories", ["programme_id"])
     op.create_table(
         "tracks",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("thumbnail", sa.LargeBinary(), nullable=False),
-        sa.Column("times", sa.LargeBinary(), nullable=False),
-        sa.Column("boxes", sa.LargeBinary(), nullable=False),
-        sa.Column("lips", sa.LargeBinary(), nullable=False),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.LargeBinary, "thumbnail", "times", "boxes", "lips"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     op.create_table(
         "verdicts",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("person_id", sa.Integer()),
-        sa.Column("name", sa.Text()),
-        sa.Column("role", sa.Text()),
-        sa.Column("role_line", sa.Text()),
-        sa.Column("shown", sa.Text()),
-        sa.Column("confirmed", sa.Boolean(), nullable=False),
-        sa.Column("reviewed", sa.Boolean(), nullable=False),
-        sa.Column("linked", sa.Boolean(), nullable=False),
-        sa.Column("on_screen", sa.Float(), nullable=False),
-        sa.Column("speaking_on_camera", sa.Float(), nullable=False),
-        sa.Column("speaking_off_camera", sa.Float(), nullable=False),
-        sa.Column("priority", sa.Float()),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_optional(sa.Integer, "person_id"),
+        *_optional(sa.Text, "name", "role", "role_line", "shown"),
+        *_required(sa.Boolean, "confirmed", "reviewed", "linked"),
+        *_required(sa.Float, "on_screen", "speaking_on_camera", "speaking_off_camera"),
+        *_optional(sa.Float, "priority"),
         sa.ForeignKeyConstraint(
             ["person_id"],
             ["people.id"],
@@ -366,17 +301,21 @@ def upgrade() -> None:
     op.create_index("ix_verdicts_priority", "verdicts", ["priority"])
     op.create_table(
         "voice_turns",
-        sa.Column("programme_id", sa.Integer(), nullable=False),
-        sa.Column("number", sa.Integer(), nullable=False),
-        sa.Column("start", sa.Float(), nullable=False),
-        sa.Column("end", sa.Float(), nullable=False),
-        sa.Column("voice", sa.Integer(), nullable=False),
-        sa.Column("pitch", sa.Float()),
+        *_required(sa.Integer, "programme_id", "number"),
+        *_required(sa.Float, "start", "end"),
+        *_required(sa.Integer, "voice"),
+        *_optional(sa.Float, "pitch"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
     for table in ("appearances", "soundbites", "stories"):
         _index_text(table)
+    for event, row, sign in (("insert", "new", "+"), ("delete", "old", "-")):
+        seconds = f"round({row}.on_screen + {row}.speaking_off_camera, 2)"
+        op.execute(
+            f"CREATE TRIGGER airtime_{event} AFTER {event} ON verdicts BEGIN UPDATE people "
+            f"SET airtime = round(airtime {sign} {seconds}, 2) WHERE id = {row}.person_id; END"
+        )
 
 
 def _index_text(table: str) -> None:
