@@ -6,10 +6,26 @@ from collections.abc import Iterator
 
 from newsface.captions.spelling import fold
 from newsface.conclusions import Analysis, Appearance, Bag
+from newsface.media.opening import Recording
+from newsface.naming.analysis import analyse
 from newsface.naming.examples import Example
+from newsface.perceive import perceive
+from newsface.pipeline import Pipeline
+from newsface.weights import Weights
 
 SHORTEST_TURN = 2.5
 TURNS_EACH = 2  # the paper's faces are soundbites, not the thirty turns of an interview
+
+
+def analysed(folder: Path) -> Iterator[tuple[str, Analysis, list[dict]]]:
+    """Each programme's name, its analysis, and who really spoke when."""
+    pipeline = Pipeline()
+    for path in sorted(folder.glob("*.truth.json")):
+        truth = json.loads(path.read_text())
+        recording = Recording.probe(folder / truth["media"]) if truth["media"] else None
+        captions = folder / truth["captions"] if truth["captions"] else None
+        programme = perceive(recording, captions, pipeline, Weights())
+        yield path.name, analyse(programme, pipeline.naming), truth["turns"]
 
 
 def face_examples(programme: str, analysis: Analysis, turns: list[dict]) -> Iterator[Example]:

@@ -83,8 +83,8 @@ def evaluate(
         raise ValueError(
             "it takes at least 2 positive bags, and either 2 negative ones or known instances"
         )
-    fold_of = _folds(data, folds)
-    trial = _Trial(starts, by_instance)
+    fold_of = assign_folds(data, folds)
+    trial = Trial(starts, by_instance)
     pos_only: dict[Variant, Floats] = {}
     all_data: dict[Variant, Floats] = {}
     for done, method in enumerate(METHODS):
@@ -124,7 +124,9 @@ def evaluate(
 
 
 @dataclass
-class _Trial:
+class Trial:
+    """Trains and tests the methods by name, and keeps their times."""
+
     starts: int
     by_instance: bool
     seconds: dict[str, list[float]] = field(default_factory=dict)
@@ -186,7 +188,7 @@ class _Supervised:
         return bags.argmax(self._classifier.decision_function(bags.instances))
 
 
-def _folds(data: LabelledBags, count: int) -> Ints:
+def assign_folds(data: LabelledBags, count: int) -> Ints:
     """Whole groups where there are enough of them; else bags, with the labels spread evenly."""
     if data.groups is not None and len(np.unique(data.groups)) >= count:
         return np.unique(data.groups, return_inverse=True)[1] % count

@@ -8,14 +8,13 @@ from newsface.mil.packed import NO_INSTANCE, Floats, Ints
 
 NAMED_SHARE = 234 / 476
 MEAN_SIZE = {True: 1284 / 234, False: 952 / 242}
-SIGNS = (1, -1, -1, -1, 1, 0, -1, 1)
 
 
 def make_face_bags(count: int = 476, random_state: int = 0) -> tuple[list[Floats], Ints, Ints]:
     """Bags of Table 1's eight features, their labels, and the index of each right instance.
 
     Positive bags are the larger ones, and one feature is a rank, as in the paper. The cues are
-    about as telling as the paper's: a supervised learner names some 63% of the faces.
+    about as telling as the paper's: a supervised learner names some 61% of the faces.
     """
     chance = np.random.default_rng(random_state)
     named = chance.permutation(count) < round(count * NAMED_SHARE)

@@ -25,7 +25,7 @@ class Score:
     model: str  # a method, or PRESENT
     log_loss: float  # of the labels, for each; lower is better
     anonymity_right: float  # of all labels, those told right as named or anonymous
-    names_right: float | None  # of the known names that are candidates, those ranked first
+    names_right: float | None  # of the known names that have rivals, those ranked first
 
     def no_worse_than(self, other: Score) -> bool:
         as_accurate = (self.names_right or 0) >= (other.names_right or 0)
@@ -66,7 +66,7 @@ def _score(name: str, data: TrainingSet, log_odds: Floats) -> Score:
     bags, outcomes = data.bags, data.outcomes
     fit, _ = log_likelihood(bags, log_odds, outcomes, LABEL_NOISE)
     seems_named = bags.sum(softmax(bags, log_odds)[0]) > 0.5
-    known = ~outcomes.none & (bags.sum(outcomes.instances) == 1)
+    known = ~outcomes.none & (bags.sum(outcomes.instances) == 1) & (bags.sizes > 1)
     first_is_right = outcomes.instances[(bags.starts + bags.argmax(log_odds))[known]]
     return Score(
         model=name,

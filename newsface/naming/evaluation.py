@@ -42,8 +42,9 @@ def evaluate_examples(
         notes.append(f"These are a sample of the archive's {len(labelled):,} labelled bags.")
     if any(example.source == "banner" for example in labelled):
         notes.append("Where a banner gives the label, the features of overlaid text are hidden.")
+    signs = {name: term.sign for name, term in model.terms.items()} if model else {}
     try:
-        result = evaluate(as_labelled_bags(labelled[:MOST_BAGS], model), folds, starts, progress)
+        result = evaluate(as_labelled_bags(labelled[:MOST_BAGS], signs), folds, starts, progress)
     except ValueError as error:
         raise NewsfaceError(
             f"Cannot evaluate this archive: {error}. {HOW_TO_GET_LABELS}"
@@ -51,20 +52,19 @@ def evaluate_examples(
     return replace(result, notes=result.notes + notes)
 
 
-def as_labelled_bags(examples: list[Example], model: Model | None = None) -> LabelledBags:
+def as_labelled_bags(examples: list[Example], signs: Mapping[str, int]) -> LabelledBags:
     """The paper's setting: a bag holds caption names only, and is positive if one is right."""
     names = feature_names(examples)
     data = TrainingSet.of(examples, names)
     in_captions = np.array([c.in_captions for e in examples for c in e.candidates()], dtype=bool)
     bags, possible = data.bags.keep(in_captions), data.outcomes.instances[in_captions]
     known = np.array([example.name is not None for example in examples]) & (bags.sum(possible) == 1)
-    terms = model.terms if model else {}
     return LabelledBags(
         bags=bags,
         positive=bags.sum(possible) > 0,
         truth=np.where(known, bags.argmax(possible.astype(float)), NO_INSTANCE),
         groups=data.programmes,
-        signs=np.array([terms[name].sign if name in terms else 0 for name in names], dtype=float),
+        signs=np.array([signs.get(name, 0) for name in names], dtype=float),
     )
 
 

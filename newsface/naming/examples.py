@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from hashlib import sha256
 from typing import Literal, TypeAlias
 
@@ -38,6 +39,7 @@ class Example:
             return [candidate for candidate in self.bag.candidates if candidate.in_captions]
         return self.bag.candidates
 
+    @cached_property
     def outcomes(self) -> tuple[list[bool], bool]:
         """Which candidates may be right, and whether it may be that none is."""
         candidates = self.candidates()
@@ -55,14 +57,14 @@ class Example:
 
     def is_named(self) -> bool:
         """The anonymity label, whether given or implied by a known name."""
-        possible, _ = self.outcomes()
+        possible, _ = self.outcomes
         return any(
             c.in_captions and may for c, may in zip(self.candidates(), possible, strict=True)
         )
 
     def teaches(self) -> bool:
         """The label rules some outcome out, and leaves some open."""
-        candidates, none = self.outcomes()
+        candidates, none = self.outcomes
         return len({*candidates, none}) == 2
 
 
@@ -109,7 +111,7 @@ class TrainingSet:
     @classmethod
     def of(cls, examples: Sequence[Example], features: Sequence[str]) -> TrainingSet:
         candidates = [example.candidates() for example in examples]
-        outcomes = [example.outcomes() for example in examples]
+        outcomes = [example.outcomes for example in examples]
         bags = pack(candidates, features)
         from_banner = np.array([example.source == "banner" for example in examples], dtype=bool)
         bags.instances[np.ix_(from_banner[bags.owners], banner_features(features))] = 0

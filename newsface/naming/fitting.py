@@ -10,6 +10,7 @@ import numpy as np
 from newsface.mil import EMDD, DiverseDensity, ExclusiveDensity, ExclusiveLogit, IterativeED
 from newsface.mil.concept import distances
 from newsface.mil.density import DensityLearner
+from newsface.mil.logit import log_likelihood
 from newsface.mil.packed import Bools, Floats, PackedBags, standardisation
 from newsface.naming.examples import Example, TrainingSet, banner_features, feature_names
 from newsface.naming.model import BagKind, Method, Model, Term
@@ -23,9 +24,10 @@ DENSITY_LEARNERS: Mapping[str, type[DensityLearner]] = {
 LEAST_SCALE = 0.25  # of a feature's range, so that a rare cue does not pass for a large one
 
 # How far an archive is expected to differ from the prior, in log odds.
-WEIGHT_DRIFT = 0.15  # for one `Term.scale` of a feature
+WEIGHT_DRIFT = 0.8  # for one `Term.scale` of every feature, all together
 LEVEL_DRIFT = 0.3
 LABEL_NOISE = 0.05  # misread banners and slips of the hand
+NOISE_LEVELS = np.arange(0, 0.95, 0.1).tolist()
 PRIOR_WORTH = 200  # labels, against a density method
 
 RARE = 0.1  # of the bags
@@ -79,14 +81,28 @@ def adapt(prior: Model, data: TrainingSet, method: Method) -> Model:
     free = ~banner_features(list(prior.terms))
     if method == "logit":
         learner = ExclusiveLogit(intercept_spread=LEVEL_DRIFT, label_noise=LABEL_NOISE)
-        return _fit_logit(data, start, free * WEIGHT_DRIFT / prior.column("scale"), learner)
+        spread = free * WEIGHT_DRIFT / np.sqrt(len(free)) / prior.column("scale")
+        trusted = replace(data, weights=data.weights * _credibility(prior, data))
+        return _fit_logit(trusted, start, spread, learner)
     say = (free & _often_seen(data.bags)) * density_say(len(data))
-    return _fit_density(data, start, DENSITY_LEARNERS[method](n_starts=STARTS), say)
+    # Few bags can make a width tiny, and then a value that they never showed would rule.
+    least_width = prior.column("scale")
+    return _fit_density(data, start, DENSITY_LEARNERS[method](n_starts=STARTS), say, least_width)
 
 
 def density_say(labels: int) -> float:
     """A density method has no use for a prior's weights, so the two share the log odds."""
     return labels / (labels + PRIOR_WORTH)
+
+
+def _credibility(prior: Model, data: TrainingSet) -> float:
+    """Labels that the prior finds no better than chance count for little, even if they agree."""
+    log_odds = prior.score(data.bags.instances)
+
+    def fit(noise: float) -> float:
+        return float(data.weights @ log_likelihood(data.bags, log_odds, data.outcomes, noise)[0])
+
+    return (1 - max(NOISE_LEVELS, key=fit)) ** 2
 
 
 def _often_seen(bags: PackedBags) -> Bools:
@@ -108,7 +124,13 @@ def _fit_logit(data: TrainingSet, start: Model, spread: Floats, learner: Exclusi
     return _with(start, start.intercept + learner.intercept_, weight=learner.coef_)
 
 
-def _fit_density(data: TrainingSet, start: Model, learner: DensityLearner, say: Floats) -> Model:
+def _fit_density(
+    data: TrainingSet,
+    start: Model,
+    learner: DensityLearner,
+    say: Floats,
+    least_width: Floats | float = 0.0,
+) -> Model:
     """Find a concept point, calibrate its distances as log odds, and give it `say` in each term."""
     used, share, instances = say > 0, say.max(), data.bags.instances
     bags, positive = _as_plain_bags(data.select(np.arange(len(data)) < MOST_DENSITY_BAGS))
@@ -120,6 +142,7 @@ def _fit_density(data: TrainingSet, start: Model, learner: DensityLearner, say: 
     learner.fit(PackedBags(bags.instances[:, used], bags.sizes), positive)
     centre, width = np.zeros(len(say)), np.full(len(say), np.inf)
     centre[used], width[used] = learner.centres_[0], learner.widths_[0]
+    width = np.maximum(width, least_width)
 
     nearness = -distances(instances, centre, width)
     kept = _fade(start, ~used).score(instances)

@@ -20,7 +20,7 @@ __all__ = ["Change", "Count", "Example", "Training", "banner_examples", "train"]
 
 LEAST_PROGRAMMES = 4  # and LEAST_LABELS, for a comparison to mean something
 LEAST_LABELS = 30
-MOST_LABELS = 20_000  # a few dozen weights gain nothing from more
+MOST_LABELS = 10_000  # a hundred weights gain little from more
 CHANGES_TOLD = 5
 NOTICEABLE = 0.005  # log odds
 
@@ -66,8 +66,8 @@ class Training:
         if self.counts:
             total = sum(count.named + count.anonymous for count in self.counts.values())
             sources = "; ".join(
-                f"{count.named + count.anonymous} from {SOURCE_NAMES[source]} "
-                f"({count.named} named, {count.anonymous} anonymous)"
+                f"{count.named + count.anonymous:,} from {SOURCE_NAMES[source]} "
+                f"({count.named:,} named, {count.anonymous:,} anonymous)"
                 for source, count in self.counts.items()
             )
             lines.append(
