@@ -1,0 +1,1 @@
+"""The signs that one story has ended and another begun."""
