@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from newsface.cli import correcting, ingesting, learning, listing
+from newsface.cli import correcting, ingesting, learning, listing, serving
 from newsface.cli.options import Db, ModelsFolder, with_shared_options
 
 COMMANDS: dict[str, list[Any]] = {
@@ -17,6 +17,7 @@ COMMANDS: dict[str, list[Any]] = {
         listing.stories,
         listing.programmes,
         listing.explain,
+        serving.serve,
     ],
     "Improve it": [
         learning.train,

@@ -12,8 +12,10 @@ from newsface.records import Embedding, Floats
 
 Key = tuple[int, int, int, str]  # programme, bag, person, name
 
-# The cosine above which two recordings are of one person, by kind of embedding.
-AGREEMENT = {"voice": 0.88, "identity": 0.6, "look": 0.9}
+# The cosine that strangers were not seen to reach, by kind of embedding or, better, by its model.
+AGREEMENT = {"voice": 0.9, "identity": 0.9, "look": 0.92}
+SFACE_AGREEMENT = {"identity-0ba9fbfa01b5": 0.55}  # well above its makers' 0.363
+STRANGER = -0.5  # a margin
 CONTRADICTION = 0.5  # the programme's own words point to someone else with this probability
 LEAST_PROBABILITY = 0.9  # of a link that only just agrees
 
@@ -56,14 +58,17 @@ class Regulars:
     def _margins(self, embeddings: Mapping[str, Embedding]) -> Floats:
         """For the weaker of voice and face: 0 at the threshold, up to 1; NaN if it is missing."""
         voice, identity, look = (self._margin(kind, embeddings.get(kind)) for kind in AGREEMENT)
-        return np.minimum(voice, np.where(np.isnan(identity), look, identity))
+        # A face model that is unsure leaves it to the look; one that sees a stranger overrules it.
+        face = np.where(identity < STRANGER, identity, np.fmax(identity, look))
+        return np.minimum(voice, face)
 
     def _margin(self, kind: str, embedding: Embedding | None) -> Floats:
-        cosines = np.full(len(self._keys), np.nan)
+        margins = np.full(len(self._keys), np.nan)
         if embedding and (kind, embedding.model) in self._vectors:
             rows, vectors = self._vectors[kind, embedding.model]
-            cosines[rows] = vectors @ _unit(embedding)
-        return (cosines - AGREEMENT[kind]) / (1 - AGREEMENT[kind])
+            least = SFACE_AGREEMENT.get(embedding.model, AGREEMENT[kind])
+            margins[rows] = (vectors @ _unit(embedding) - least) / (1 - least)
+        return margins
 
 
 def _unit(embedding: Embedding) -> Floats:
