@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from newsface.captions.spelling import fold, same_person
+from newsface.captions.spelling import same_person
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Banner
 from newsface.naming import banners_phrases as phrases
@@ -170,7 +170,9 @@ def _label(claim: _Claim, names: Sequence[Overlay], usual: list[Box]) -> Label:
     )
     headlines = [other.box for other in setting.above + setting.below if other.box.width > 0.5]
     role = next((other.box for other in setting.touching if setting.comes_with(other)), None)
-    said = [fold(text) for text in (line.text, *(other.text for other in setting.touching))]
+    said = [
+        phrases.plain(text) for text in (line.text, *(other.text for other in setting.touching))
+    ]
     return Label(
         line.start,
         line.end,

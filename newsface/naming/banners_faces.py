@@ -132,10 +132,14 @@ def _position(label: Label, face: Box, faces: Sequence[Box]) -> float:
         pointed = (3 * _bell(off_centre, CENTRED) + _bell(outside, 0.08)) * (1 - 0.95 * screened)
         return 1 - label.pointing + label.pointing * pointed
     # A label stands under its face or level with it, and seldom above.
-    if drop < 0 and labels_a_box(box, faces):
-        return 0.0
-    reach = face.height * (1.5 if drop > 0 else 0.7)
-    return _bell(outside, 0.13) * _bell(drop, reach) * (1 + 2 * _bell(off_centre, CENTRED))
+    reach = face.height * (1.5 if drop > 0 else 1.0)
+    fit = _bell(outside, 0.16) * _bell(drop, reach) * (1 + 2 * _bell(off_centre, CENTRED))
+    return fit * (0.01 if labels_a_box(box, faces) and not _under(box, face) else 1.0)
+
+
+def _under(box: Box, face: Box) -> bool:
+    centred = abs(box.centre[0] - face.centre[0]) < CENTRED
+    return centred and 0 < box.y - face.centre[1] < 2 * face.height
 
 
 def _bell(distance: float, spread: float) -> float:
@@ -144,11 +148,7 @@ def _bell(distance: float, spread: float) -> float:
 
 def labels_a_box(box: Box, faces: Sequence[Box]) -> bool:
     """It stands right under one of several faces, as in a split screen."""
-    return len(faces) > 1 and any(
-        abs(box.centre[0] - face.centre[0]) < CENTRED
-        and 0 < box.y - face.centre[1] < 2 * face.height
-        for face in faces
-    )
+    return len(faces) > 1 and any(_under(box, face) for face in faces)
 
 
 def pointing(box: Box, role: Box | None, usual: Sequence[Box]) -> float:

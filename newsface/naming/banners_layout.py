@@ -132,15 +132,20 @@ def joined_names(lines: Sequence[Overlay], during: During[Overlay], aspect: floa
 
 def _given_names(words: Sequence[str]) -> bool:
     """ "Ilsa", "Ilsa M." and "Mary Lynn", but not "Ilsa Drummel"."""
-    if not 0 < len(words) <= 2 or not look_up(words[0]).first_name:
+    if not 0 < len(words) <= 2 or not (
+        look_up(words[0]).first_name or kind_of(words[0]).person > 0.5
+    ):
         return False
     last = look_up(words[-1])
     return len(words) == 1 or len(words[1]) <= 2 or last.first_name > max(FAMILIAR, last.surname)
 
 
 def _surname(text: str) -> bool:
-    kind = kind_of(text)
-    return " " not in text and (look_up(text).surname > FAMILIAR or kind.role + kind.body < 0.3)
+    entry = look_up(text)
+    unheard_of = (
+        not (entry.word or entry.capitalised) and len(text) > 5 and kind_of(text).role < 0.5
+    )
+    return " " not in text and (entry.surname > min(FAMILIAR, entry.word) or unheard_of)
 
 
 def role_lines(setting: Setting) -> list[Overlay]:

@@ -1,8 +1,25 @@
-"""Television's set phrases. All but SLATE match folded text: lower case, with no punctuation."""
+"""Television's set phrases. All but SLATE match the text that `plain` gives."""
 
 from __future__ import annotations
 
 import re
+from functools import lru_cache
+
+from rapidfuzz.distance import Hamming
+
+from newsface.captions.spelling import fold
+
+# A name goes on the wrong face if one of these is missed, so one misread letter is forgiven.
+KEY_WORDS = ("reporting", "courtesy", "telephone", "executive", "storyful")
+
+
+@lru_cache(maxsize=8192)
+def plain(text: str) -> str:
+    """Lower case, with no punctuation."""
+    return " ".join(
+        next((key for key in KEY_WORDS if Hamming.distance(word, key) <= 1), word)
+        for word in fold(text).split()
+    )
 
 
 def _any(choices: str) -> str:
@@ -60,9 +77,21 @@ HEADLINE_VERB = re.compile(
         visits, announces, responds, denies, calls, warns, holds, makes, takes, gets, is, has,
         will, to, arrested, charged, indicted, sentenced, convicted, acquitted, found, pleads,
         fired, named, testifies, defends, slams, returns, signs, vows, urges, addresses, admits,
-        apologi[sz]es, steps, drops, launches, leads, under, accused, released, hospitali[sz]ed
+        apologi[sz]es, steps, drops, launches, leads, under, accused, released, hospitali[sz]ed,
+        arrest, seek, identify, mourn, praise, sue
     """)
     + r"\b"
+)
+
+# In "Jane Doe Elected Mayor" the last word is a role, but the one before it is a verb.
+MAYBE_VERB = re.compile(
+    "(?!"
+    + _any("""
+        retired, united, licensed, registered, associated, acting, managing, founding, marketing,
+        contributing, housing, \\w+ss, \\w+ics, \\w+ions, news, sports, sales, arts, us, texas,
+        kansas
+    """)
+    + r"\b)(\w+(s|ed|ing)|new|next|now|made|chosen|sworn|may|could|set)\b"
 )
 
 # Words that make a name beside them the owner of a picture.

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from newsface.captions.spelling import fold
 from newsface.naming import banners_phrases as phrases
 from newsface.naming.banners_kinds import kind_of
 from newsface.naming.banners_layout import LOWER_THIRD, TOGETHER, Setting, same_type
@@ -36,6 +35,7 @@ AT_THE_CUT = 0.3
 INTRODUCTION = 2.0  # a name heard this soon after its banner comes up is still introducing it
 
 SLATE_LINES = 6
+QUOTED = re.compile(r"[\"“«].*|[^\"“«]*[\"”»]\W*")  # either mark may be lost in reading
 
 
 def wording_terms(
@@ -101,7 +101,7 @@ def neighbour_terms(setting: Setting, described: float) -> dict[str, float]:
 def _dated(setting: Setting) -> bool:
     """What stands with "Last night" is mostly a place."""
     return any(
-        phrases.WHEN.fullmatch(fold(other.text)) and setting.comes_with(other)
+        phrases.WHEN.fullmatch(phrases.plain(other.text)) and setting.comes_with(other)
         for other in setting.touching
     )
 
@@ -111,12 +111,12 @@ def _runs_on(setting: Setting) -> float:
     line = setting.line
     left = [other for other in setting.beside if other.box.x < line.box.x]
     for other in (*setting.above[:1], *left):
-        if phrases.LEADS_ON.search(fold(other.text)) and setting.comes_with(other):
+        if phrases.LEADS_ON.search(phrases.plain(other.text)) and setting.comes_with(other):
             return 1.0
     for other in setting.above[:1] + setting.below[:1]:
         together = setting.comes_with(other) and other.duration > line.duration - TOGETHER
         if together and same_type(line, other):
-            if other.box.y > line.box.y and phrases.HEADLINE_VERB.match(fold(other.text)):
+            if other.box.y > line.box.y and phrases.HEADLINE_VERB.match(phrases.plain(other.text)):
                 return 1.0
             if kind_of(other.text).other > 0.9 and len(other.text.split()) > 2:
                 return 0.2
@@ -131,7 +131,8 @@ def _quotation(setting: Setting) -> bool:
         if len(other.text.split()) > 3 and kind_of(other.text).other > 0.5
     ]
     above = " ".join(other.text for other in reversed(setting.above) if other in stack)
-    quoted = bool(re.search(r"[\"”»]\W*$", above)) and bool(re.match(r"[\"“«]|[^\"“]*.$", above))
+    # A headline in quotation marks may stand over a banner, but it is one line of capitals.
+    quoted = bool(QUOTED.fullmatch(above)) and (len(prose) > 1 or not above.isupper())
     signed = bool(prose) and bool(re.match(r"[-–—~]", setting.line.text))
     posted = bool(prose) and any("@" in other.text for other in (setting.line, *setting.touching))
     many = len(prose) >= (3 if setting.in_lower_third else 2)
@@ -139,8 +140,8 @@ def _quotation(setting: Setting) -> bool:
 
 
 def _credit(setting: Setting) -> float:
-    labels = [fold(other.text) for other in setting.above[:1] + setting.beside]
-    after = [fold(other.text) for other in setting.below[:1] if setting.comes_with(other)]
+    labels = [phrases.plain(other.text) for other in setting.above[:1] + setting.beside]
+    after = [phrases.plain(other.text) for other in setting.below[:1] if setting.comes_with(other)]
     if any(phrases.SOURCE.fullmatch(label) for label in labels + after):
         return 1.0
     if any(phrases.CREW.fullmatch(label) for label in labels):
@@ -168,4 +169,4 @@ def _in_a_ticker(setting: Setting) -> bool:
 def _off_screen(setting: Setting) -> bool:
     block = (setting.line, *setting.above[:2], *setting.below[:3], *setting.beside)
     tags = [other for other in setting.on_screen if len(other.text.split()) <= 3]
-    return any(phrases.OFF_SCREEN.search(fold(other.text)) for other in (*block, *tags))
+    return any(phrases.OFF_SCREEN.search(phrases.plain(other.text)) for other in (*block, *tags))

@@ -74,7 +74,7 @@ def _mend_word(word: str) -> str:
         return re.sub(r"(?<=[A-Z])[l1](?=[A-Z])", "I", word.replace("0", "O"))
     if re.search(r"[a-z]{2}", word) and not re.search(r"[2-9]|\d\d", word):
         word = re.sub(r"(?<=[a-z])[I1](?=[a-z]|$)", "l", re.sub(r"^0", "O", word))
-        return re.sub(r"(?<=[A-Za-z])0", "o", word)
+        return re.sub(r"^Me(?=[A-Z])", "Mc", re.sub(r"(?<=[A-Za-z])0", "o", word))
     return word
 
 
@@ -142,24 +142,26 @@ def _readings(
 
 
 def _name_shaped(words: Sequence[str]) -> bool:
-    first, last = fold(words[0]), words[-1]
-    # In "Ana Ruiz CNN Reporter" the capitals are a station's, but not in "Ana RUIZ".
-    station = len(words) > 2 and last.isupper() and len(last) <= 4 and not words[-2].isupper()
+    last = words[-1]
+    if len(words) > 2 and not GENERATION.match(f" {last}"):
+        # A change of case ends the name, as in "Ana Ruiz CNN Reporter"; but not in "Ana RUIZ".
+        station = last.isupper() and len(last) <= 4 and not words[-2].isupper()
+        run_on = last.istitle() and all(word.isupper() and len(word) > 2 for word in words[:2])
+        if station or run_on or (fold(last) in TITLES and look_up(last).surname < FAMILIAR):
+            return False
     return (
         len(words) <= LONGEST_NAME
         and len("".join(words)) > 2
         and all(NAME_WORD.fullmatch(word) and not NEVER_IN_A_NAME.search(word) for word in words)
-        and first not in SHORT_TITLES
-        and not last.islower()
+        and fold(words[0]) not in SHORT_TITLES
+        and not (last.islower() and (words[0].islower() or look_up(last).word))
         and max(map(len, fold(last).split()), default=0) > 1
-        and not (station and not GENERATION.match(f" {last}"))
-        and not (len(words) > 2 and fold(last) in TITLES and look_up(last).surname < FAMILIAR)
     )
 
 
 def _marked_before(text: str) -> float:
     """How well what stands before a separator suits a banner: "Guest |", but not "Courtesy:"."""
-    label = fold(text)
+    label = phrases.plain(text)
     if not label:
         return 1.0
     if phrases.SOURCE_WORD.search(label) or phrases.LEADS_ON.search(label):
@@ -186,7 +188,10 @@ def _marked_after(text: str) -> float:
     if mark == "/":
         return kind.describes
     if mark == ",":
-        doubt = kind.other + 0.1 * kind.place + 0.7 * kind.person
+        doubt = min(
+            each.other + 0.1 * each.place + 0.7 * each.person
+            for each in (kind, kind_of(text.split(",")[1]))
+        )
         return 1 - doubt * (1.0 if " " in label else 0.15)
     return 1 - 0.15 * kind.other - 0.3 * kind.person
 
@@ -195,8 +200,10 @@ def _unmarked_before(head: str, name: Sequence[str]) -> float:
     """ "Fire Chief Ana Ruiz", but not "Police Seek Ana Ruiz"."""
     if not head:
         return 1.0
-    label = fold(head)
-    if JOINING.search(label) or phrases.SOURCE_WORD.match(label):
+    label = phrases.plain(head)
+    verbs = (phrases.MAYBE_VERB, phrases.HEADLINE_VERB)
+    has_verb = any(verb.match(word) for verb in verbs for word in label.split()[:-1])
+    if has_verb or JOINING.search(label) or phrases.SOURCE_WORD.match(label):
         return 0.0
     ends_in_title = not strip_titles(f"{head.split()[-1]} Ana Ruiz").removesuffix("Ana Ruiz")
     role = kind_of(head).role * (ends_in_title or kind_of(head.split()[-1]).role)
@@ -206,7 +213,7 @@ def _unmarked_before(head: str, name: Sequence[str]) -> float:
 def _unmarked_after(tail: str, name: Sequence[str]) -> float:
     if not tail:
         return 1.0
-    label, kind = fold(tail), kind_of(tail)
+    label, kind = phrases.plain(tail), kind_of(tail)
     if phrases.NARRATING.fullmatch(label):
         return 1.0
     if phrases.SOURCE_WORD.match(label) or phrases.HEADLINE_VERB.match(label):
@@ -218,6 +225,8 @@ def _unmarked_after(tail: str, name: Sequence[str]) -> float:
         or tail[0].islower()
         or re.match(r"(on|in|at|as|for) ", label)
     ):
+        return 0.0
+    if phrases.MAYBE_VERB.match(label):
         return 0.0
     if len(name) > 2 and kind_of(f"{name[-1]} {tail.split()[0]}").place > 0.5:
         return 0.0  # "Ana Ruiz White House Reporter"
@@ -234,6 +243,8 @@ def _case_differs(rest: str, name: Sequence[str]) -> bool:
 def _written(name: str) -> str:
     """Mixed case is the banner's own spelling, and is kept."""
     words = name.split()
+    words[-1] = words[-1].capitalize() if words[-1].islower() else words[-1]
+    name = " ".join(words)
     if any(word.isupper() and len(word.replace(".", "")) > 2 for word in words) or name.isupper():
         name = proper_case(name)
     return re.sub(r" ([JS])[Rr]$", r" \1r.", name)
