@@ -24,7 +24,7 @@ from newsface.speech.turns import pause_depths
 
 SHORTEST, SHORTEST_BY_LIPS = 0.7, 1.5  # seconds that may be split off
 MARK_REACH = 1.5  # seconds between a mark in the captions and the boundary that it stands for
-CLEAR = 0.45  # seconds from a boundary at which a voiceprint is free enough of the other side
+CLEAR = 0.55  # seconds from a boundary at which a voiceprint is free enough of the other side
 PAUSE, PAUSE_REACH = 0.5, 9  # its depth, and the frames about a boundary in which to look
 UNHEARD = 3.0  # seconds from any speech, beyond which a captioned turn was not heard
 DEAD = -70.0  # decibels; a sound track that never gets louder is as good as none
