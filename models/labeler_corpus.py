@@ -24,7 +24,7 @@ from newsface.naming.turns import caption_turns
 from newsface.naming.words.script import Script, read_script
 from newsface.records import Captions, Cue
 
-VOICES = ("exact", "noisy", "none")
+VOICES = ("exact", "noisy", "none", "staff")
 LETTERS_A_SECOND = 16
 MARKED_STORIES = 0.6
 WITHOUT_COMMAS = 0.15  # of programmes; some captioners leave them out
@@ -110,16 +110,20 @@ _WHOLE: dict = {"break_on_hyphens": False, "break_long_words": False}
 
 
 def cast_of(broadcast: Broadcast, voices: str) -> Cast:
-    """The turns as they would be with true voices, with a diariser's mistakes, or with none."""
+    """The turns as they would be with true voices, with a diariser's mistakes, with none, or with
+    tags for some of the staff only.
+    """
     rng = random.Random(f"{broadcast.id} {voices}")
     misheard = rng.uniform(0.04, 0.14)
-    has_sound = voices != "none" and rng.random() < 0.4
+    has_sound = voices in ("exact", "noisy") and rng.random() < 0.4
+    tagged_roles = rng.choice([["reporter"], ["anchor"], ["anchor", "reporter"]])
     numbers: dict[object, int] = {}
     second_voice: dict[object, float] = {}
     speakers: list[Speaker] = []
     turns: list[Turn] = []
     for turn, line in zip(broadcast.script.turns, broadcast.lines, strict=True):
-        who: object = line.speaker if line.speaker and voices != "none" else turn
+        tagged = line.role in tagged_roles if voices == "staff" else voices != "none"
+        who: object = line.speaker if line.speaker and tagged else turn
         if voices == "noisy":
             split = rng.random() < SPLIT_VOICES
             if turn.start > second_voice.setdefault(who, turn.end + 90 if split else 1e9):
@@ -129,7 +133,7 @@ def cast_of(broadcast: Broadcast, voices: str) -> Cast:
         if who not in numbers:
             numbers[who] = len(speakers)
             speakers.append(Speaker(pitch_of(line, rng) if has_sound else None))
-        label = None if voices == "none" else f"SPEAKER_{numbers[who]:02}"
+        label = f"SPEAKER_{numbers[who]:02}" if tagged else None
         turns.append(replace(turn, speaker=numbers[who], label=label))
     appearances = (Appearance(turn.start, turn.end, turn.speaker, True) for turn in turns)
     return Cast(tuple(speakers), tuple(appearances), tuple(turns))

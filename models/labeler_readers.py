@@ -1,4 +1,4 @@
-"""Fit the six readers, each on what the earlier ones make of programmes they have not seen."""
+"""Fit the readers, each on what the earlier ones make of programmes they have not seen."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -24,6 +25,7 @@ from newsface.naming.words.talkers import Talker, turns_by_speaker
 
 NEARBY_TURNS = 5
 FEWEST_PROGRAMMES = 4  # in which a word must occur, so that one story's words are not learned
+UNIDENTIFIED = 0.4  # the weight of a subject whom the transcriber could not name
 UNFITTED = Reader((), ())
 
 Lesson = tuple[Row, Sequence[bool | None], float]  # features, answers, weight
@@ -46,8 +48,8 @@ class Case:
     def weight(self, turns: Sequence[int]) -> float:
         """Less for each piece of somebody who is in many pieces."""
         speaker = self.main_line(turns)[1].speaker
-        total = sum(line.speaker == speaker for line in self.broadcast.lines) if speaker else 2
-        return math.sqrt(min(1, len(turns) / total))
+        total = sum(line.speaker == speaker for line in self.broadcast.lines) if speaker else 1
+        return math.sqrt(min(1, len(turns) / total)) * (1 if speaker else UNIDENTIFIED)
 
 
 @dataclass
@@ -181,10 +183,10 @@ def _doubt_lessons(case: Case) -> Iterator[Lesson]:
         yield row, [lines[turn].speaker != holder[case.study.cast.turns[turn].speaker]], 1.0
 
 
-def _opinion_lessons(case: Case) -> Iterator[Lesson]:
+def _opinion_lessons(loose: bool, case: Case) -> Iterator[Lesson]:
     for talker, pairings in zip(case.study.talkers, case.study.pairings, strict=True):
         turn, weight = case.main_line(talker.turns)[0], case.weight(talker.turns)
-        for person, pairing in pairings.items():
+        for person, pairing in pairings.items() if talker.loose == loose else ():
             yield pairing.features, [case.broadcast.is_speaker(person, turn)], weight
 
 
@@ -204,8 +206,9 @@ def right_person(case: Case, talker: Talker, people: Iterable[int]) -> list[int]
 
 
 STRUCTURE = {
-    "role": (_role_lessons, network(24, 0.05, 14)),
-    "doubt": (_doubt_lessons, network(16, 0.02, 20)),
-    "opinion": (_opinion_lessons, network(24, 0.01, 6)),
-    "link": (_link_lessons, network(24, 0.01, 6)),
+    "role": (_role_lessons, network(24, 0.05, 20, members=3)),
+    "doubt": (_doubt_lessons, network(16, 0.02, 25, members=3)),
+    "opinion": (partial(_opinion_lessons, False), network(24, 0.03, 12, members=4)),
+    "hunch": (partial(_opinion_lessons, True), network(24, 0.03, 10, members=3)),
+    "link": (_link_lessons, network(24, 0.01, 10, members=2)),
 }

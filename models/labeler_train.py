@@ -31,17 +31,35 @@ from newsface.captions.names import find_names
 from newsface.captions.reading import read_cues
 from newsface.conclusions import Bag, Candidate
 from newsface.naming.bags import TAGGED
-from newsface.naming.examples import Example
+from newsface.naming.examples import Example, feature_names
 from newsface.naming.fitting import fit_model
 from newsface.naming.model import Model
 from newsface.naming.readers import Readers
+from newsface.naming.words.cues import CUES
+from newsface.naming.words.study import LOOSE
 from newsface.records import Captions, Cue, Mention
 
 FOLDS = 4
 THRESHOLD = 0.75
 MOST_PROGRAMMES = 24  # of one source; the rest teach the wording only
 LARGE_SOURCE_WEIGHT = 0.3
-TAG_WEIGHT = 18.0  # set, not learned: a typed tag outweighs anything that the words can say
+# Where the weights start. Transcripts have no tags, and few of the openings and sign-offs that fill
+# local news, so these are mostly set rather than learned.
+GUESSES = {
+    TAGGED: 18.0,
+    "self-introduction:own": 4.0,
+    "sign-off:own": 3.0,
+    "opinion": 3.0,
+    f"{LOOSE}-opinion": 8.0,
+    f"{LOOSE}-linked-gain": 6.0,
+}
+SIGNS = (
+    (
+        "opinion|best-claim|shared-words|linked(?!-turns)|read(?!-for-others)|-match|near|lead-in|name-confidence",
+        1,
+    ),
+    ("taken|utter|other-story|read-for-others|place-name", -1),
+)
 CREDITS = "Trained on CNN and PBS NewsHour transcripts; speakers as given by their transcribers."
 
 
@@ -55,9 +73,28 @@ class Trained:
         folds = self.teacher.folds
         examples = [each for each in self.examples if folds[each.programme] != without_fold]
         model = fit_model(
-            examples, guess={TAGGED: TAG_WEIGHT}, spread=0.6, label_noise=0.01, threshold=THRESHOLD
+            examples,
+            signs=signs(examples),
+            guess=GUESSES,
+            spread=0.6,
+            label_noise=0.01,
+            threshold=THRESHOLD,
         )
         return self.teacher.readers[without_fold], replace(model, about={"credits": CREDITS})
+
+
+def signs(examples: Sequence[Example]) -> dict[str, int]:
+    """A cue with a reason to show speaks for a name, and one without speaks against it."""
+    known = {
+        f"{cue.name}:{place}": 1 if reason else -1
+        for cue in CUES
+        for place, reason in cue.reasons.items()
+    }
+    for name in feature_names(examples):
+        for pattern, sign in SIGNS:
+            if re.search(pattern, name):
+                known[name] = sign
+    return known
 
 
 def train(broadcasts: Sequence[Broadcast], folds: int = FOLDS) -> Trained:

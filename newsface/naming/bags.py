@@ -145,7 +145,7 @@ def _with_shown(
     alike = names_like(shown.name, free)
     spoken = max(
         (free[name] for name in alike),
-        key=lambda each: each.features.get("opinion", 0),
+        key=lambda each: " " in each.name,
         default=Candidate(shown.name, {}, in_captions=False),
     )
     merged = Candidate(

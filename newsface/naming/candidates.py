@@ -5,21 +5,22 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import Literal, TypeAlias
 
 from rapidfuzz import fuzz, process
 
-from newsface.captions.lexicon import female_share
-from newsface.captions.likeness import same_surname
+from newsface.captions.lexicon import female_share, look_up
+from newsface.captions.likeness import same_first_name, same_surname, sound
 from newsface.captions.spelling import SUFFIXES, fold, group_spellings, proper_case, same_person
 from newsface.records import Mention
 
-Form: TypeAlias = Literal["full", "surname", "given"]
+Form: TypeAlias = Literal["full", "surname", "given", "pronoun", "title"]
 
 ALIKE = 65  # out of 100; only words as similar are compared closely
 GIVEN_NAME_REACH = 12_000  # characters, about twelve minutes: many people share a given name
 AHEAD = 3  # a full name yet to come counts as this many times further off than one just said
-SURE_SEX = 0.9
+SURE_SEX = 0.8
 
 _COURTESY = re.compile(r"\b(?:(mrs|ms|miss)|mr)\.? $", re.I)
 
@@ -34,6 +35,9 @@ def resolve_mentions(
 ) -> tuple[tuple[str, ...], list[tuple[int, Form]]]:
     """The people named in a text, and for each mention who is meant and by which form."""
     written = [text[mention.first : mention.last] for mention in mentions]
+    for index, (one, other) in enumerate(pairwise(mentions)):
+        if _share_a_surname(written[index], text[one.last : other.first], written[index + 1]):
+            written[index] += " " + written[index + 1].split()[-1]
     parts = {name: name_parts(name) for name in written}
     groups = group_spellings([name for name in written if len(name.split()) > 1])
     people = [proper_case(group[0]) for group in groups]
@@ -57,7 +61,13 @@ def resolve_mentions(
         as_given = [] if courtesy else given_names.get(word, [])
         if not as_surname and not as_given:
             as_surname = surnames.get(_closest(word, surnames), [])
-            as_given = [] if as_surname else given_names.get(_closest(word, given_names), [])
+            if not as_surname and not courtesy:
+                as_given = sorted(
+                    place
+                    for given, places in given_names.items()
+                    if len(given) > 1 and same_first_name(word, given)
+                    for place in places
+                )
         if courtesy:
             as_surname = [p for p in as_surname if _may_be(people[p[1]], bool(courtesy[1]))]
         far, person = _nearest(as_surname, at)
@@ -75,6 +85,21 @@ def resolve_mentions(
             given = not courtesy and female_share(word) is not None
             resolved.append((alone[key], "given" if given else "surname"))
     return tuple(people), resolved
+
+
+def _share_a_surname(one: str, between: str, other: str) -> bool:
+    """As in "Tobin and Ilsa Drummel", but not "Ashgrove and Ilsa Drummel"."""
+    if between.lower() != " and " or " " in one or len(other.split()) != 2:
+        return False
+    entry = look_up(one)
+    couple = name_femininity(one) * name_femininity(other) < -SURE_SEX
+    return couple and entry.first_name > entry.surname
+
+
+def name_femininity(name: str) -> float:
+    """From -1, a man's given name, to 1, a woman's; 0 if it is either or unknown."""
+    share = female_share(name.split()[0])
+    return 0.0 if share is None else 2 * share - 1
 
 
 def could_be(one: str, other: str) -> bool:
@@ -96,7 +121,11 @@ def fuller_name(shown: str, spoken: Sequence[str]) -> str:
 def _closest(word: str, known: Collection[str]) -> str:
     """The known word of which this one is another spelling, if there is one."""
     near = process.extract(word, list(known), scorer=fuzz.ratio, score_cutoff=ALIKE, limit=3)
-    return next((other for other, _, _ in near if same_surname(word, other)), "")
+    return next((other for other, _, _ in near if _sounds_alike(word, other)), "")
+
+
+def _sounds_alike(word: str, other: str) -> bool:
+    return sound(word)[:1] == sound(other)[:1] and same_surname(word, other)
 
 
 def _nearest(places: list[tuple[int, int]], at: int) -> tuple[float, int]:
@@ -108,5 +137,4 @@ def _nearest(places: list[tuple[int, int]], at: int) -> tuple[float, int]:
 
 
 def _may_be(name: str, woman: bool) -> bool:
-    share = female_share(name.split()[0])
-    return share is None or (1 - share if woman else share) < SURE_SEX
+    return name_femininity(name) * (-1 if woman else 1) < SURE_SEX

@@ -9,9 +9,9 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from newsface.captions.lexicon import female_share
 from newsface.captions.spelling import fold
 from newsface.conclusions import Appearance, Role
+from newsface.naming.candidates import name_femininity
 from newsface.naming.words.reading import STAFF, Reading
 from newsface.naming.words.script import Spoken
 from newsface.records import Overlay, Span
@@ -20,12 +20,6 @@ EVEN_PITCH = 158.0  # hertz: as likely a woman's voice as a man's
 PITCH_OVERLAP = 0.15  # in log hertz; the two overlap widely, so the cue stays soft
 FURTHEST = 120.0  # seconds; also the distance of a name that is never spoken
 LEAST_OVERLAP = 0.3  # seconds that an overlay must share with a face
-
-
-def name_femininity(name: str) -> float:
-    """From -1, a man's given name, to 1, a woman's; 0 if it is either or unknown."""
-    share = female_share(name.split()[0])
-    return 0.0 if share is None else 2 * share - 1
 
 
 def gender_match(pitch: float | None, femininity: float) -> float:

@@ -64,6 +64,7 @@ class Readers(NamedTuple):
     role: Reader  # the same for a speaker, from all their turns and those around
     doubt: Reader  # whether a turn was given to the wrong voice
     opinion: Reader  # whether a name is a talker's, before the other talkers are considered
+    hunch: Reader  # the same for a single turn of unknown voice
     link: Reader  # whether a turn's speaker last spoke at a given earlier turn
 
     def save(self, path: Path) -> None:

@@ -25,14 +25,15 @@ ROLES: tuple[Role, ...] = ("anchor", "reporter", "subject")
 _ROLE_LINES = (
     (re.compile(r"\b(co-?)?(anchor|host|presenter)\b", re.I), (50, 2, 1)),
     (re.compile(r"\b(report(er|ing)|correspondent|meteorologist)\b", re.I), (2, 50, 1)),
-    (re.compile(r"^@|news\w*( ?\d+)?$|^(channel \d+|[kw][a-z]{2,3}\W*(tv|\d+))$", re.I), (8, 8, 1)),
+    (re.compile(r"^@|news\w*( ?\d+)?$|^(channel \d+|[kw][a-z]{2,3}\W*(tv|\d+))$", re.I), (7, 8, 1)),
     (re.compile(r"\w"), (1, 1, 8)),
 )
 TAGGED_REPORTER = (1, 200, 1)
-WITHOUT_WORDS = (0.2, 0.2, 0.6)
+ONE_OF_MANY = (1, 1, 3)
 KEEPS_RETURNING = (10, 1, 1)
 NARRATES = (1, 6, 1)
 
+MANY = 3  # voices
 RETURN_AFTER = 45.0  # seconds of silence
 LEAST_NARRATION = 15.0  # seconds off camera
 
@@ -44,7 +45,7 @@ def find_roles(
     banners: Sequence[Banner],
     readers: Readers | None = None,
 ) -> tuple[Role | None, ...]:
-    """A role for each speaker; None for a face that never speaks."""
+    """A role for each speaker; None for a face that never speaks, or with nothing to go by."""
     readers = readers or Readers.shipped()
     reading = read_once(transcript, cast.turns, readers)
     spoken = turns_by_speaker(reading)
@@ -55,8 +56,7 @@ def find_roles(
         if appearance.speaking:
             heard.setdefault(appearance.speaker, []).append(appearance)
     filmed = any(appearance.track is not None for appearance in cast.appearances)
-    for speaker in heard.keys() - odds.keys():
-        odds[speaker] = _without_words(heard[speaker], filmed)
+    odds |= {n: _without_words(heard[n], filmed, len(heard)) for n in heard.keys() - odds.keys()}
     for speaker in {turn.speaker for turn in cast.turns if tags_reporter(turn.label)}:
         odds[speaker] = odds[speaker] * TAGGED_REPORTER
     for speaker, own in banners_by_speaker(cast, banners).items():
@@ -64,7 +64,7 @@ def find_roles(
         if speaker in odds and line:
             odds[speaker] = odds[speaker] * next((x for p, x in _ROLE_LINES if p.search(line)), 1)
     return tuple(
-        ROLES[int(odds[speaker].argmax())] if speaker in odds else None
+        ROLES[int(odds[speaker].argmax())] if _decisive(odds.get(speaker)) else None
         for speaker in range(len(cast.speakers))
     )
 
@@ -125,12 +125,16 @@ def role_rows(
     return rows
 
 
-def _without_words(heard: Sequence[Appearance], filmed: bool) -> Floats:
+def _decisive(odds: Floats | None) -> bool:
+    return odds is not None and (odds == odds.max()).sum() == 1
+
+
+def _without_words(heard: Sequence[Appearance], filmed: bool, voices: int) -> Floats:
     heard = sorted(heard, key=lambda appearance: appearance.start)
     returns = sum(b.start - a.end > RETURN_AFTER for a, b in pairwise(heard))
     unseen = sum(appearance.duration for appearance in heard if appearance.track is None)
     seen = sum(appearance.duration for appearance in heard) - unseen
-    odds = np.array(WITHOUT_WORDS)
+    odds = np.array(ONE_OF_MANY if voices >= MANY else (1, 1, 1), float)
     if returns >= 3:
         odds *= KEEPS_RETURNING
     if filmed and unseen > max(seen, LEAST_NARRATION):

@@ -6,18 +6,15 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from newsface.captions.spelling import proper_case, strip_titles
+from newsface.captions.lexicon import look_up
+from newsface.captions.spelling import PARTICLES, proper_case, strip_titles
 from newsface.conclusions import Banner, Cast, Evidence
 from newsface.naming.candidates import could_be
 from newsface.naming.turns import tags_anyone
 
-_NOT_A_NAME = re.compile(
-    r"[\d_&/]|^.{0,2}$|^the\b|\b(speaker|voice|announcer|narrator|host|anchor|moderator|guest|"
-    r"reporter|correspondent|interviewe[er]|officer|operator|dispatcher|witness|resident|student|"
-    r"protesters?|president|judge|police|official|spokes\w+|man|woman|child|crowd|audience|others?|"
-    r"singer|computer|recording|video|audio|clip|radio|tv|news|update|breaking|note|warning|and)$",
-    re.I,
-)
+LONGEST_NAME = 4  # words
+FAMILIAR = 4.7  # in the lexicon: a word that is as common a name may be one in a tag
+_NOT_A_NAME = re.compile(r"[\d_&/]|^.{0,2}$|^the\b|\b(singer|guest|pope|king)$", re.I)
 
 
 @dataclass(frozen=True)
@@ -69,9 +66,25 @@ def tag_names(cast: Cast) -> dict[int, Shown]:
     for speaker, times in tagged.items():
         label = max(times, key=lambda label: len(times[label]))
         name = strip_titles(re.split(r",|\(| - ", label)[0].strip())
-        if name and not _NOT_A_NAME.search(name) and len(name.split()) <= 4:
+        if _is_a_name(name):
             share = len(times[label]) / sum(map(len, times.values()))
             reason = "the captions tag this speaker"
             evidence = Evidence("caption", round(times[label][0], 2), f"{label}:", reason)
             found[speaker] = Shown(proper_case(name), share, (evidence,))
     return found
+
+
+def _is_a_name(tag: str) -> bool:
+    """Each word is a name, or at least no ordinary word: not Narrator, nor Shop Owner."""
+    entries = [look_up(word) for word in tag.split() if word.lower() not in PARTICLES]
+    return (
+        0 < len(entries) <= LONGEST_NAME
+        and not _NOT_A_NAME.search(tag)
+        and all(
+            max(entry.first_name, entry.surname) >= FAMILIAR
+            or entry.person >= 0.5
+            or not (entry.word or entry.capitalised)
+            for entry in entries[:1]
+        )
+        and (len(entries) == 1 or entries[-1].surname > 0 or entries[-1].word < 3)
+    )

@@ -37,7 +37,7 @@ class Names:
         self.anywhere: dict[str, list[Spoken]] = {}
         for mention in script.spoken:
             story, name = story_of_turn[mention.turn], script.people[mention.person]
-            if not self.stories[story].advert:
+            if mention.by_name and not self.stories[story].advert:
                 self.in_story[story].setdefault(name, []).append(mention)
                 self.anywhere.setdefault(name, []).append(mention)
         self.stories_of: dict[int, set[int]] = {}

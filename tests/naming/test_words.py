@@ -259,7 +259,7 @@ def test_a_reader_by_hand_and_through_a_file(tmp_path):
     hidden = np.array([[1.0, -1.0], [2.0, 0.0], [0.0, 0.0]])
     reader = Reader(["a", "b"], [hidden, np.array([[1.0], [5.0], [-3.0]])])
     blank = replace(reader, layers=[np.zeros((3, 1))])
-    Readers(*[blank] * 5, reader).save(tmp_path / "readers.npz")
+    Readers(*[blank] * 6, reader).save(tmp_path / "readers.npz")
     loaded = Readers.load(tmp_path / "readers.npz").link
     assert loaded([{"a": 1, "b": 1, "unknown": 9}, {}])[:, 0] == pytest.approx([0.5, 0.0474], 0.01)
     assert loaded([]).shape == (0, 1)

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from newsface.naming.words.references import is_subject
 from newsface.naming.words.script import Spoken
 
 Test: TypeAlias = Callable[[Spoken], float]
@@ -48,7 +49,6 @@ _SPEECH = """says?; said; tells?; told; explain(?:s|ed); add(?:s|ed); spoke; spe
     react(?:s|ed); denied; urged; claim(?:s|ed); addressed; concede[sd]; complain(?:s|ed)"""
 _says = _any(_SPEECH, r"^(?:, [^.]*?, |of (?:\S+ ){1,6}?|\S+ )?")
 _said_by = _any("says; said; according to; asked; explains", after="(?: \\w+){0,3}$")
-_pronoun_says = _any(_SPEECH, r"\b(?:he|she) (?:\w+ )?")
 _pronoun = _any("he; she; his; her; he's; she's; him")
 _opens_address = _any(
     """^; ,; --; ^(?:and|so|but|now|well|okay|ok|all right|yes|yeah|no|hey|hi|hello); thanks;
@@ -131,7 +131,9 @@ def _early(mention: Spoken) -> float:
 
 def is_address(mention: Spoken) -> bool:
     """The name is said to its owner: "Ilsa, what now?" or "Thank you, Mayor Drummel."."""
-    if not (_opens_address(mention.before) and _closes_address(mention.after)):
+    if mention.form == "pronoun" or not (
+        _opens_address(mention.before) and _closes_address(mention.after)
+    ):
         return False
     whole = _whole(mention)
     return mention.form != "full" or _you(whole) or _thanks(whole) or whole.endswith("?")
@@ -193,12 +195,12 @@ def guest(mention: Spoken) -> float:
 
 @cue(before="quoted just before", after="quoted straight afterwards", earlier="quoted earlier")
 def quoted(mention: Spoken) -> float:
-    return _says(mention.after) or _said_by(mention.before)
+    return mention.form != "pronoun" and (_says(mention.after) or _said_by(mention.before))
 
 
-@cue(before='"he said" or "she said" follows the name', after="quoted afterwards")
+@cue(before='"he said" or "she said" just before', after="quoted afterwards")
 def quoted_by_pronoun(mention: Spoken) -> float:
-    return _pronoun_says(f"{mention.after} {mention.following}")
+    return (mention.form == "pronoun" and _says(mention.after)) * _late(mention)
 
 
 @cue(before="still the subject when the turn ends")
@@ -224,6 +226,25 @@ def referred_back(mention: Spoken) -> float:
 @cue(first="introduced with a description", after_first="described afterwards", earlier="described")
 def described(mention: Spoken) -> float:
     return mention.form == "full" and _described(mention.after)
+
+
+@cue(
+    before="the subject of the sentence before",
+    first="the subject just before they first speak",
+    earlier="the subject a little earlier",
+)
+def acts(mention: Spoken) -> float:
+    return is_subject(mention.after) * _late(mention) * mention.mention.confidence
+
+
+@cue(after="the subject of the next sentence", after_first="the subject of the next sentence")
+def acts_next(mention: Spoken) -> float:
+    return is_subject(mention.after) * _early(mention) * mention.mention.confidence
+
+
+@cue(before="referred to just before", after="referred to afterwards")
+def referred_to(mention: Spoken) -> float:
+    return 0 if mention.by_name else mention.mention.confidence
 
 
 @cue(before="named with a title", after="named with a title")
@@ -268,4 +289,4 @@ def named_last(mention: Spoken) -> float:
 
 @cue(own="", before="named just before", first="named before they first speak", after="named next")
 def named(mention: Spoken) -> float:
-    return 1.0
+    return mention.by_name

@@ -8,12 +8,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from newsface.captions.lexicon import look_up
 from newsface.conclusions import Story
-from newsface.naming.features import gender_match, name_femininity
+from newsface.naming.candidates import name_parts
+from newsface.naming.features import gender_match
 from newsface.naming.roles import story_numbers
 from newsface.naming.words.cues import CUES
-from newsface.naming.words.reading import NEARBY, NEXT, OWN, PREVIOUS, STAFF, SUBJECT, Reading
-from newsface.naming.words.script import MR, MS
+from newsface.naming.words.reading import (
+    NEARBY,
+    NEXT,
+    OWN,
+    PREVIOUS,
+    STAFF,
+    SUBJECT,
+    Reading,
+    topic_words,
+)
 from newsface.naming.words.talkers import Talker, owners
 from newsface.records import Floats
 
@@ -44,6 +54,7 @@ class Pairer:
         self.times = [mention.time for mention in self.spoken]
         self.turn_of = [mention.turn for mention in self.spoken]
         self.story_of = story_numbers(self.turns, stories)
+        self.context = [topic_words(f"{m.before} {m.after}".split()) for m in self.spoken]
         self.block_of = self._blocks()
         self.people = self._people()
 
@@ -56,12 +67,15 @@ class Pairer:
             found.setdefault(self.spoken[mention].person, []).append((mention, places))
         shared = self._talker_features(talker, role)
         called = self._called(talker)
+        vocabulary = set().union(*(self.reading.topics[turn] for turn in talker.turns))
         pairings = {}
         for person, mentions in found.items():
-            name, staff, feminine = self.people[person]
+            name, staff = self.people[person]
+            feminine = self.reading.script.femininity[person]
             features = shared | name | self._cue_features(mentions)
             features |= self._meaning_features(mentions, talker)
             features |= self._order_features(mentions, talker, firsts)
+            features["shared-words"] = self._shared_words(mentions, vocabulary)
             features["type-match"] = (1 - 2 * staff) * (2 * float(role[SUBJECT]) - 1)
             features["gender-match"] = gender_match(pitch, feminine)
             features["pronoun-match"] = called * feminine
@@ -80,25 +94,29 @@ class Pairer:
             blocks.append(-1 if advert else number)
         return blocks
 
-    def _people(self) -> list[tuple[dict[str, float], float, float]]:
-        """For each person: their name's own features, and how like staff and a woman they read."""
+    def _people(self) -> list[tuple[dict[str, float], float]]:
+        """For each person: their name's own features, and how like staff they read."""
         mentions: list[list[int]] = [[] for _ in self.reading.script.people]
         for index, mention in enumerate(self.spoken):
-            mentions[mention.person].append(index)
+            if mention.by_name:
+                mentions[mention.person].append(index)
         people = []
         for name, own in zip(self.reading.script.people, mentions, strict=True):
             spoken = [self.spoken[index] for index in own]
+            entries = [look_up(part) for part in name_parts(name)]
+            surest = max((mention.mention.confidence for mention in spoken), default=0)
             forms = {mention.form for mention in spoken}
             staff = max((self.meanings[index][STAFF] for index in own), default=0)
-            titled = sum((mention.title in MS) - (mention.title in MR) for mention in spoken)
-            known = name_femininity(name) if forms != {"surname"} else 0
             features = {
                 "full-name": float("full" in forms),
                 "given-name-only": float(forms == {"given"}),
-                "name-confidence": max((m.mention.confidence for m in spoken), default=0),
+                "name-confidence": -math.log10(1.001 - surest) / 3,
+                "familiar-name": max(entries[0].first_name, entries[-1].surname) / 7,
+                "place-name": max(entry.place for entry in entries),
+                "ever-titled": float(any(mention.title for mention in spoken)),
                 "staff-name": staff,
             }
-            people.append((features, staff, max(-1, min(1, known + titled))))
+            people.append((features, staff))
         return people
 
     def _first_turns(self, talker: Talker) -> list[int]:
@@ -147,7 +165,6 @@ class Pairer:
         return {
             "talk-words": math.log1p(words) / 6,
             "talk-turns": math.log(len(talker.turns)) / 3,
-            "talk-loose": float(talker.loose),
             "talk-anchor": float(role[0]),
             "talk-reporter": float(role[1]),
         }
@@ -164,6 +181,13 @@ class Pairer:
                 yield sentences[turn - 1][-1].words
             if turn + 1 < len(sentences):
                 yield sentences[turn + 1][0].words[:3]
+
+    def _shared_words(
+        self, mentions: Sequence[tuple[int, list[str]]], vocabulary: set[str]
+    ) -> float:
+        """How far the talker takes up the words with which others name the person."""
+        around = (self.context[m] for m, places in mentions if places and places != ["own"])
+        return max((len(own & vocabulary) / (len(own) + 4) for own in around), default=0)
 
     def _cue_features(self, mentions: Sequence[tuple[int, list[str]]]) -> dict[str, float]:
         features: dict[str, float] = {}
@@ -183,7 +207,8 @@ class Pairer:
         mine = theirs = nearby = 0.0
         for mention, places in mentions:
             meaning = self.meanings[mention]
-            counts.update(places)
+            if self.spoken[mention].by_name:
+                counts.update([*places, "all"])
             if places != ["own"]:
                 nearby = max(nearby, meaning[NEARBY])
             for place, column in MEANINGS.items():
@@ -204,8 +229,8 @@ class Pairer:
             "read-share": mine / (mine + theirs + 0.1),
             "read-for-others": math.log1p(theirs),
             "read-speaks": nearby,
-            "mentions": math.log(len(mentions)) / 3,
-            "utter-name": counts["own"] / len(mentions),
+            "mentions": math.log1p(counts["all"]) / 3,
+            "utter-name": counts["own"] / max(counts["all"], 1),
             "utter-count": math.log1p(counts["own"]) / 2,
             "share-before": min(1, counts["before"] / turns),
             "share-after": min(1, counts["after"] / turns),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -13,6 +14,7 @@ from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
 from newsface.naming.readers import Readers, Row
 from newsface.naming.words.cues import CUES
+from newsface.naming.words.references import NAME
 from newsface.naming.words.script import Script, Spoken, read_script
 from newsface.records import Floats
 
@@ -22,6 +24,7 @@ OWN, PREVIOUS, NEXT, NEARBY, STAFF = range(5)
 # The outputs of the "turn" and "role" readers.
 ANCHOR, REPORTER, SUBJECT = range(3)
 
+STEM = 6  # letters
 WINDOW = 8  # words on each side of a name
 
 
@@ -41,6 +44,10 @@ class Reading:
         return found
 
     @cached_property
+    def topics(self) -> list[set[str]]:
+        return [topic_words(words) for words in self.script.words]
+
+    @cached_property
     def strongest(self) -> Floats:
         """For each turn, the highest of each meaning among its mentions."""
         highest = np.zeros((len(self.script.turns), self.meanings.shape[1]))
@@ -55,6 +62,11 @@ def read_once(transcript: Transcript, turns: tuple[Turn, ...], readers: Readers)
     cues = find_cues(script)
     meanings = readers.mention(mention_rows(script, cues))
     return Reading(script, cues, meanings, shares(readers.turn(turn_rows(script))))
+
+
+def topic_words(words: Iterable[str]) -> set[str]:
+    """Stems of the words that are long enough to carry meaning."""
+    return {word[:STEM] for word in words if len(word) >= STEM and word != NAME}
 
 
 def shares(probabilities: Floats) -> Floats:
@@ -89,6 +101,7 @@ def mention_rows(script: Script, cues: list[dict[int, float]]) -> list[Row]:
             f"ends {mention.after[-1:] == '?'} {script.words[mention.turn][-1] == '?'} {closing}",
         ]
         row |= dict.fromkeys(marks, 1.0)
+        row[f"unsure {mention.by_name}"] = 3 * (1 - mention.mention.confidence)
         for index, value in held.items():
             name = CUES[index].name
             row[f"cue {name}"] = value

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import TypeAlias
 
 from newsface.captions.titles import SHORT_TITLES, TITLES
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
-from newsface.naming.candidates import Form, resolve_mentions
+from newsface.naming.candidates import Form, name_femininity, resolve_mentions
+from newsface.naming.words.references import NAME, find_references
 from newsface.records import Mention
 
-NAME = "<name>"
+Place: TypeAlias = tuple[int, int, int]  # turn, sentence, word
+
 MR = {"mr", "mister", "sir", "lord", "father", "brother", "king", "prince", "congressman"}
 MS = {"mrs", "ms", "miss", "madam", "dame", "lady", "sister", "queen", "princess", "congresswoman"}
 
@@ -30,6 +34,7 @@ class Sentence:
     first: int
     last: int
     words: list[str] = field(default_factory=list)  # lower case, each name replaced by NAME
+    starts: list[int] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -48,6 +53,10 @@ class Spoken:
     after: str
     following: str  # the turn's next sentence
 
+    @property
+    def by_name(self) -> bool:
+        return self.form not in ("pronoun", "title")
+
 
 @dataclass(frozen=True, eq=False)
 class Script:
@@ -56,6 +65,7 @@ class Script:
     sentences: tuple[list[Sentence], ...]  # for each turn; never empty
     words: tuple[list[str], ...]  # for each turn, its sentences run together
     people: tuple[str, ...]
+    femininity: tuple[float, ...]  # for each person, from -1 to 1, by their given name and titles
     spoken: tuple[Spoken, ...]
 
 
@@ -63,32 +73,75 @@ def read_script(transcript: Transcript, turns: Sequence[Turn]) -> Script:
     mentions = sorted(transcript.mentions, key=lambda mention: mention.first)
     people, resolved = resolve_mentions(transcript.text, mentions)
     starts = [mention.first for mention in mentions]
-    all_sentences, spoken = [], []
+    sentences: list[list[Sentence]] = []
+    found: dict[Place, tuple[int, Form, Mention]] = {}
     for number, turn in enumerate(turns):
-        inside = range(bisect_right(starts, turn.first - 1), bisect_right(starts, turn.last - 1))
-        sentences, places = _sentences(transcript.text, turn, [mentions[i] for i in inside])
-        all_sentences.append(sentences)
+        inside = range(bisect_left(starts, turn.first), bisect_left(starts, turn.last))
+        own, places = _sentences(transcript.text, turn, [mentions[index] for index in inside])
+        sentences.append(own)
         for index, (row, column) in zip(inside, places, strict=True):
-            words, lead = sentences[row].words, column
-            while lead and words[lead - 1] in TITLES and words[lead - 1] not in _STAFF_TITLES:
-                lead -= 1
-            following = sentences[row + 1].words if row + 1 < len(sentences) else []
-            spoken.append(
-                Spoken(
-                    *resolved[index],
-                    mention=mentions[index],
-                    time=transcript.time_at(mentions[index].first),
-                    turn=number,
-                    sentence=row,
-                    remaining=len(sentences) - row - 1,
-                    title=words[column - 1] if lead < column else "",
-                    before=" ".join(words[:lead]),
-                    after=" ".join(words[column + 1 :]),
-                    following=" ".join(following),
-                )
-            )
-    joined = tuple([word for s in sentences for word in s.words] for sentences in all_sentences)
-    return Script(transcript, tuple(turns), tuple(all_sentences), joined, people, tuple(spoken))
+            found[number, row, column] = *resolved[index], mentions[index]
+
+    def spoken_at(place: Place) -> Spoken:
+        return _spoken(sentences[place[0]], place, *found[place], transcript)
+
+    named = [spoken_at(place) for place in found]
+    femininity = _femininity(people, named)
+    words = [[sentence.words for sentence in own] for own in sentences]
+    referring = []
+    for each in find_references(words, {at: who for at, (who, *_) in found.items()}, femininity):
+        sentence = sentences[each.turn][each.sentence]
+        first = sentence.starts[each.word]
+        mention = Mention(first, first + len(sentence.words[each.word]), each.confidence)
+        found[each[:3]] = each.person, each.form, mention
+        referring.append(spoken_at(each[:3]))
+    return Script(
+        transcript=transcript,
+        turns=tuple(turns),
+        sentences=tuple(sentences),
+        words=tuple(list(chain.from_iterable(own)) for own in words),
+        people=people,
+        femininity=femininity,
+        spoken=tuple(sorted(named + referring, key=lambda each: each.mention.first)),
+    )
+
+
+def _spoken(
+    sentences: Sequence[Sentence],
+    place: Place,
+    person: int,
+    form: Form,
+    mention: Mention,
+    transcript: Transcript,
+) -> Spoken:
+    turn, row, column = place
+    words, lead = sentences[row].words, column
+    while lead and words[lead - 1] in TITLES and words[lead - 1] not in _STAFF_TITLES:
+        lead -= 1
+    title = words[column - 1] if lead < column else ""
+    if form == "title" and lead and words[lead - 1] == "the":
+        lead -= 1
+    return Spoken(
+        person=person,
+        form=form,
+        mention=mention,
+        time=transcript.time_at(mention.first),
+        turn=turn,
+        sentence=row,
+        remaining=len(sentences) - row - 1,
+        title=title,
+        before=" ".join(words[:lead]),
+        after=" ".join(words[column + 1 :]),
+        following=" ".join(sentences[row + 1].words) if row + 1 < len(sentences) else "",
+    )
+
+
+def _femininity(people: Sequence[str], named: Sequence[Spoken]) -> tuple[float, ...]:
+    with_given_name = {mention.person for mention in named if mention.form != "surname"}
+    signs = [name_femininity(name) * (n in with_given_name) for n, name in enumerate(people)]
+    for mention in named:
+        signs[mention.person] += (mention.title in MS) - (mention.title in MR)
+    return tuple(max(-1.0, min(1.0, sign)) for sign in signs)
 
 
 def _sentences(
@@ -112,6 +165,7 @@ def _sentences(
         if word == NAME:
             places.append((len(sentences) - 1, len(current.words)))
         current.words.append(("?" if "?" in word else ".") if stop else word)
+        current.starts.append(first)
         current.last, ended = last, stop
     return sentences, places
 

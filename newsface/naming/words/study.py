@@ -27,6 +27,18 @@ FEWEST, MOST = 3, 6  # candidates kept for a talker
 LEAST_SUPPORT = 0.03  # from linked talkers, for a name beyond the talker's own reach
 CLAIMS_HEARD = 6  # for each name
 SHOWN = 0.98  # the claim of a speaker who has the name on a banner or tag
+LOOSE = "unvoiced"  # begins the name of each feature of a turn whose voice is unknown
+KEPT_WHEN_LOOSE = (
+    "out-of-reach",
+    "type-match",
+    "utter-name",
+    "talk-anchor",
+    "talk-reporter",
+    "read:own",
+    "read:before",
+    "read:after",
+    "other-story",
+)
 
 Opinion = dict[int, float]  # for each person, the probability that they are the talker
 
@@ -69,13 +81,23 @@ class Study:
             for index, (talker, role) in enumerate(zip(self.talkers, roles, strict=True))
         ]
 
+    def opinion_rows(self, loose: bool) -> list[Row]:
+        return [
+            pairing.features
+            for talker, own in zip(self.talkers, self.pairings, strict=True)
+            if talker.loose == loose
+            for pairing in own.values()
+        ]
+
     @cached_property
     def opinions(self) -> list[Opinion]:
-        rows = [pairing.features for own in self.pairings for pairing in own.values()]
-        scores = iter(self.readers.opinion(rows)[:, 0].tolist())
+        scores = {
+            loose: iter(reader(self.opinion_rows(loose))[:, 0].tolist())
+            for loose, reader in ((False, self.readers.opinion), (True, self.readers.hunch))
+        }
         opinions = []
-        for own in self.pairings:
-            ranked = sorted(((next(scores), person) for person in own), reverse=True)
+        for talker, own in zip(self.talkers, self.pairings, strict=True):
+            ranked = sorted(((next(scores[talker.loose]), person) for person in own), reverse=True)
             total = max(1, sum(p for p, _ in ranked))
             hopeful = sum(p >= HOPELESS for p, _ in ranked)
             opinions.append(
@@ -109,17 +131,18 @@ class Study:
                 claimants.setdefault(person, []).append((p, index))
         for rivals in claimants.values():
             rivals[:] = sorted(rivals, reverse=True)[:CLAIMS_HEARD]
-        considered = []
-        for index, own in enumerate(self.pairings):
+        considered: list[dict[int, dict[str, float]]] = []
+        for index, (talker, own) in enumerate(zip(self.talkers, self.pairings, strict=True)):
             support = self._support(index)
-            considered.append(
-                {
-                    person: (own[person].features if person in own else {"out-of-reach": 1.0})
-                    | self._link_features(index, person, support.get(person, 0))
-                    | self._contest_features(index, claimants.get(person, []))
-                    for person in {**self.opinions[index], **support}
-                }
-            )
+            considered.append({})
+            for person in {**self.opinions[index], **support}:
+                cues = own[person].features if person in own else {"out-of-reach": 1.0}
+                features = self._link_features(index, person, support.get(person, 0))
+                features |= self._contest_features(index, person, claimants.get(person, []))
+                if talker.loose:  # the same cue weighs differently, and is already in the opinion
+                    features |= {name: cues[name] for name in KEPT_WHEN_LOOSE if name in cues}
+                    features = {LOOSE: 1.0, **{f"{LOOSE}-{n}": x for n, x in features.items()}}
+                considered[-1][person] = features if talker.loose else cues | features
         return considered
 
     def best_link(self, index: int, person: int) -> tuple[float, int]:
@@ -151,16 +174,18 @@ class Study:
         }
 
     def _contest_features(
-        self, index: int, claimants: Sequence[tuple[float, int]]
+        self, index: int, person: int, claimants: Sequence[tuple[float, int]]
     ) -> dict[str, float]:
         """How firmly the name belongs to somebody else."""
         features: dict[str, float] = {}
+        mine, theirs = self.opinions[index].get(person, 0), 0.0
         for p, other in claimants:
             if other != index:
-                loose = self.talkers[index].loose or self.talkers[other].loose
-                name = "taken-loosely" if loose else "taken"
+                theirs += p * (1 - self.links[index].get(other, 0))
+                name = "taken-loosely" if self.talkers[other].loose else "taken"
                 taken = -math.log(1 - SHOWN * p * (1 - self.links[index].get(other, 0))) / 4
                 features[name] = max(features.get(name, 0), taken)
+        features["best-claim"] = mine / (mine + theirs + 0.02)
         return features
 
 

@@ -16,7 +16,6 @@ OVERRULE = 0.5  # the probability of a wrong voice, from which a turn is taken f
 LOOK_BACK = 10  # turns among which one of unknown voice may find its speaker
 WEAKEST_LINK = 0.04
 STRAY = 12  # turns; one so far from its speaker's others stands alone
-SHORTEST_TOPIC_WORD = 6
 KINDS = {"anchor": ANCHOR, "reporter": REPORTER, "subject": SUBJECT}
 
 Links = list[dict[int, float]]  # for each talker, the probability that another is the same person
@@ -110,11 +109,10 @@ def link_rows(
     story_of: Sequence[int],
 ) -> dict[tuple[int, int], Row]:
     """For a talker's first turn and each turn shortly before it: did they last speak there?"""
-    script, kinds, strongest = reading.script, reading.kinds, reading.strongest
+    topics, kinds, strongest = reading.topics, reading.kinds, reading.strongest
     owner = owners(talkers)
     if not any(talker.loose for talker in talkers):
         return {}
-    topics = [{w for w in words if len(w) >= SHORTEST_TOPIC_WORD} for words in script.words]
     earlier = [_turn_traits(reading, turn, "earlier") for turn in range(len(owner))]
     rows: dict[tuple[int, int], Row] = {}
     for talker, opinion in zip(talkers, opinions, strict=True):
