@@ -20,7 +20,7 @@ from newsface.errors import NewsfaceError
 from newsface.media.frame import Pixels
 from newsface.media.opening import Recording, picture_stream
 from newsface.media.playback import SOUND_RATE, Shown, SoundTrack, evenly, pictures
-from newsface.media.seeking import Decoded, decode_from
+from newsface.media.seeking import Decoded, decode_from, past_run_up
 from newsface.media.sound import sound_tracks
 from newsface.media.timecode import USUAL_RATE
 from newsface.records import Progress, Span
@@ -75,7 +75,7 @@ def encode(
 
         chosen = sound_tracks(recording)[:1] if tracks is None else tracks
         sounds = [SoundTrack(decoded(index), start) for index in chosen]
-        seen = () if picture is None else _from(start - 1 / rate, decoded(picture))
+        seen = () if picture is None else past_run_up(start - 1 / rate, decoded(picture))
         frames = evenly(pictures(seen, quality.tallest), first, rate)
         try:
             with av.open(str(draft), "w", "mp4", {"movflags": "+faststart"}) as output:
@@ -103,19 +103,6 @@ def _frame_rate(recording: Recording) -> Fraction:
     """A variable rate may be stated as the rate of its timestamps, a thousand or more."""
     rate = Fraction(recording.frame_rate or USUAL_RATE).limit_denominator(1001)
     return rate / math.ceil(rate / FASTEST_RATE) if rate >= 1 else USUAL_RATE
-
-
-def _from(time: float, decoded: Iterator[Decoded]) -> Iterator[Decoded]:
-    """Pass over the run-up, which costs work and may be an advert of another shape."""
-    before: list[Decoded] = []
-    for each in decoded:
-        if each.time > time:
-            yield from before
-            before = []
-            yield each
-        else:
-            before = [each]
-    yield from before
 
 
 class _Writer:

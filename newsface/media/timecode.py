@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
+from newsface.records import Span
+
 DROP_RATES = (Fraction(30000, 1001), Fraction(60000, 1001))
 RATES = (*DROP_RATES, Fraction(24000, 1001), *map(Fraction, (24, 25, 30, 48, 50, 60)))
 USUAL_RATE = Fraction(25)  # for sound alone, and for rates that no editing system counts in
@@ -50,6 +52,11 @@ class Timecode:
     def frame_at(self, time: float) -> int:
         """The frame that starts nearest to this many seconds into the recording."""
         return self.first + round(time * self.rate)
+
+    def frames(self, span: Span) -> range:
+        """At least one."""
+        first = self.frame_at(span.start)
+        return range(first, max(first + 1, self.frame_at(span.end)))
 
     def label(self, frame: int) -> str:
         base = round(self.rate)
