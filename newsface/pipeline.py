@@ -33,6 +33,7 @@ class PictureSettings:
 @dataclass(frozen=True)
 class SoundSettings:
     voices_per_second: float = _rate(2.0, 0.25, 10)
+    transcribe: bool = True
 
 
 @dataclass(frozen=True)
