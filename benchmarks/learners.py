@@ -149,9 +149,7 @@ def speed(weka: Path | None = None) -> None:
         for regularise in (True, False):
             learner = DiverseDensity(n_starts=starts, regularise=regularise)
             ours = _seconds(partial(learner.fit, bags, labels)) / starts
-            print(
-                f"DD, regularise={regularise}: {1000 * ours:.1f} ms, {theirs / ours:.1f} times as fast"
-            )
+            print(f"DD, {regularise=}: {1000 * ours:.1f} ms, {theirs / ours:.1f} times as fast")
 
 
 def _weka_seconds(jar: Path, bags: list[np.ndarray], labels: np.ndarray) -> float:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
+from pathlib import Path
 
 from newsface.captions.spelling import fold
 from newsface.conclusions import Analysis, Appearance, Bag

@@ -211,13 +211,14 @@ class ExclusiveLogit(BagClassifier):
             tried = [spread if self.standardise else spread * deviation]
         if not self.context:
             return tried
-        return [np.concatenate([each, each, [SIZE_SPREAD]]) for each in tried]
+        return [np.concatenate([each, each, [SIZE_SPREAD] * 2]) for each in tried]
 
     def _context(self, bags: PackedBags) -> Floats:
         if not self.context:
             return np.empty((len(bags), 0))
         sizes = np.maximum(bags.sizes, 1)
-        return np.column_stack([*(bags.sum(x) / sizes for x in bags.instances.T), np.log(sizes)])
+        means = [bags.sum(values) / sizes for values in bags.instances.T]
+        return np.column_stack([*means, np.log(sizes), np.sqrt(sizes)])
 
     def _instance_scores(self, bags: PackedBags) -> Floats:
         for_bag = self._context(bags) @ self.context_coef_ + self.intercept_

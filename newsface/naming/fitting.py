@@ -28,7 +28,7 @@ WEIGHT_DRIFT = 0.8  # for one `Term.scale` of every feature, all together
 LEVEL_DRIFT = 0.3
 LABEL_NOISE = 0.05  # misread banners and slips of the hand
 NOISE_LEVELS = np.arange(0, 0.95, 0.1).tolist()
-PRIOR_WORTH = 200  # labels, against a density method
+PRIOR_WORTH = 200  # labels
 
 RARE = 0.1  # of the bags
 
@@ -84,25 +84,25 @@ def adapt(prior: Model, data: TrainingSet, method: Method) -> Model:
         spread = free * WEIGHT_DRIFT / np.sqrt(len(free)) / prior.column("scale")
         trusted = replace(data, weights=data.weights * _credibility(prior, data))
         return _fit_logit(trusted, start, spread, learner)
-    say = (free & _often_seen(data.bags)) * density_say(len(data))
+    say = (free & _often_seen(data.bags)) * share_of_labels(len(data))
     # Few bags can make a width tiny, and then a value that they never showed would rule.
     least_width = prior.column("scale")
     return _fit_density(data, start, DENSITY_LEARNERS[method](n_starts=STARTS), say, least_width)
 
 
-def density_say(labels: int) -> float:
-    """A density method has no use for a prior's weights, so the two share the log odds."""
+def share_of_labels(labels: int) -> float:
+    """How much so many labels count against the prior. A density method gets this much say."""
     return labels / (labels + PRIOR_WORTH)
 
 
 def _credibility(prior: Model, data: TrainingSet) -> float:
-    """Labels that the prior finds no better than chance count for little, even if they agree."""
+    """Labels that the prior finds no better than chance count for little, until they are many."""
     log_odds = prior.score(data.bags.instances)
 
     def fit(noise: float) -> float:
         return float(data.weights @ log_likelihood(data.bags, log_odds, data.outcomes, noise)[0])
 
-    return (1 - max(NOISE_LEVELS, key=fit)) ** 2
+    return max(1 - max(NOISE_LEVELS, key=fit), share_of_labels(len(data))) ** 2
 
 
 def _often_seen(bags: PackedBags) -> Bools:

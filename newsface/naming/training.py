@@ -12,7 +12,7 @@ import numpy as np
 from newsface.errors import NewsfaceError
 from newsface.naming.comparison import Score, compare
 from newsface.naming.examples import Example, Source, TrainingSet, banner_examples, usable
-from newsface.naming.fitting import CannotFit, adapt, density_say
+from newsface.naming.fitting import CannotFit, adapt, share_of_labels
 from newsface.naming.model import SHIPPED_FOR, Method, Model
 from newsface.reporting import counted
 
@@ -171,7 +171,7 @@ def _as_asked(method: Method, labels: int) -> str:
         return "Now in use: logit, as asked. It is the shipped model moved as the labels warrant."
     return (
         f"Now in use: {method}, as asked. With {counted(labels, 'label')} it has "
-        f"{density_say(labels):.0%} of the say and the shipped model the rest; more labels give "
+        f"{share_of_labels(labels):.0%} of the say and the shipped model the rest; more labels give "
         "it more."
     )
 
