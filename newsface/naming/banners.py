@@ -13,12 +13,12 @@ from newsface.captions.transcript import Transcript
 from newsface.conclusions import Banner
 from newsface.naming import banners_phrases as phrases
 from newsface.naming.banners_faces import SURELY, Label, choose_faces, labels_a_box, pointing
-from newsface.naming.banners_kinds import kind_of
 from newsface.naming.banners_layout import (
     LARGER,
     During,
     Setting,
     covers,
+    described,
     joined_names,
     role_lines,
     role_text,
@@ -112,13 +112,13 @@ def _claims(picture: Picture, tracks: During[Track], spoken: SpokenNames) -> Ite
         wording = replace(wording, name=spoken.mend(wording.name, line.confidence))
         setting = Setting.of(line, overlays(line), picture.aspect)
         roles = role_lines(setting)
-        described = max([wording.described, *(kind_of(role.text).describes for role in roles[:2])])
+        role = described(setting, wording, roles)
         boxed = labels_a_box(line.box, [track.typical_box(line) for track in tracks(line)])
         terms = {
-            **wording_terms(wording, line, described, spoken),
-            **place_terms(line.box, 1.0 if boxed else described),
-            **timing_terms(line, described, shots(line), tracks(line)),
-            **neighbour_terms(setting, described),
+            **wording_terms(wording, line, role, spoken),
+            **place_terms(line.box, 1.0 if boxed else role),
+            **timing_terms(line, role, shots(line), tracks(line)),
+            **neighbour_terms(setting, role),
         }
         yield _Claim(setting, wording, role_text(wording, roles), terms)
 

@@ -22,6 +22,8 @@ TOGETHER = 1.1  # seconds within which the lines of one banner come or go
 LARGER = 1.25  # boxes of one size of type differ by less, with their descenders
 LEGIBLE = 0.8
 NO_ROLE = re.compile(r"^\W*\w{0,2}\W*$|\w\.(com|org|net)/|^https?:|^www\.")
+SURNAME_LENGTHS = range(6, 13)  # shorter unknown words are initials, longer ones run together
+SUBTITLE = 0.35  # any short line that comes with a name is as good as this much of a role
 BUCKET = 10.0  # seconds
 
 
@@ -142,9 +144,7 @@ def _given_names(words: Sequence[str]) -> bool:
 
 def _surname(text: str) -> bool:
     entry = look_up(text)
-    unheard_of = (
-        not (entry.word or entry.capitalised) and len(text) > 5 and kind_of(text).role < 0.5
-    )
+    unheard_of = not (entry.word or entry.capitalised) and len(text) in SURNAME_LENGTHS
     return " " not in text and (entry.surname > min(FAMILIAR, entry.word) or unheard_of)
 
 
@@ -168,6 +168,13 @@ def role_lines(setting: Setting) -> list[Overlay]:
         below.append(other)
     right = [other for other in setting.beside if other.box.x > setting.line.box.x]
     return below or [other for other in (*right, *setting.above[:1]) if describes(other, False)][:1]
+
+
+def described(setting: Setting, wording: Wording, roles: Sequence[Overlay]) -> float:
+    """The probability that something beside the name says who the person is."""
+    subtitled = any(setting.comes_with(role) and role.text.count(" ") < 4 for role in roles)
+    shares = (kind_of(role.text).describes for role in roles[:2])
+    return max(wording.described, SUBTITLE * subtitled, *shares)
 
 
 def role_text(wording: Wording, lines: Sequence[Overlay]) -> str | None:

@@ -23,13 +23,15 @@ def plain(text: str) -> str:
 
 
 def _any(choices: str) -> str:
-    return "(?:" + "|".join(" ".join(choice.split()) for choice in choices.split(",")) + ")"
+    """A pattern for any of these, whose spaces the reader may have lost."""
+    spaced = (" ?".join(choice.split()) for choice in choices.split(","))
+    return "(?:" + "|".join(spaced) + ")"
 
 
 OFF_SCREEN = re.compile(
     r"\b"
     + _any("""
-        voice of(?! america), voice ?over, on the (tele)?phone, on (tele)?phone,
+        voice of(?! america), voice over, on the (tele)?phone, on (tele)?phone,
         (by|via) (tele)?phone, on the line$, ^phone$, ^telephone$, phoner,
         phone (interview|call), ^caller, audio only, audio of, ^audio$, off camera, read by,
         narrated by, voiced by, voz de, (por|via|al) telefono, via telefonica,
@@ -54,7 +56,7 @@ WHEN = re.compile(
         earlier, today, tonight, yesterday, overnight, this, last, morning, afternoon, evening,
         night, week, weekend, month, year, moments, minutes, hours, days, ago, live, now, right,
         recorded, previously, file, archive, footage, video, pictures, library, {_DAY},
-        {_MONTH}, \d+(st|nd|rd|th)?(?!\d), [ap] ?m, [ecmp][sd]?t, gmt, local, time, en vivo,
+        {_MONTH}, \d+(st|nd|rd|th)?(?!\d), [ap] m, [ecmp][sd]?t, gmt, local, time, en vivo,
         en direct
     """)
     + " ?)+"
@@ -114,7 +116,7 @@ CREW = re.compile(
     + "? ?"
     + _any(r"""
         producers?, directors?, editors?, cameras?, camera operators?, cameraman, audio, sound,
-        lighting, graphics, make ?up, music, writers?, research(ers?)?, photography,
+        lighting, graphics, make up, music, writers?, research(ers?)?, photography,
         videographers?, editing, production \w+, director of photography, stage manager,
         engineers?, crew
     """)
@@ -135,9 +137,9 @@ RELATION = re.compile(
 SLATE = re.compile(
     r"(?i)trt\b|"
     + _any(r"""
-        runs?, running time, length, duration, (air|rec|record)? ?date, slug, title, tape, reel,
+        runs?, running time, length, duration, (air|rec|record)? date, slug, title, tape, reel,
         take, episode, program(me)?, show, client, producer, director, editor, reporter, camera,
-        photog\w*, audio, ch\.? ?\d, outcue
+        photog\w*, audio, ch\.? \d, outcue
     """)
     + r"\s*[:#]"
 )

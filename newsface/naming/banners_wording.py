@@ -62,6 +62,7 @@ def tidy(text: str) -> str:
     text = re.sub(r"^[^\w\"“'‘(@]+|[^\w\"”'’).?!:&,-]+$", "", text)
     text = re.sub(r"^[Il1] (?=\w\w+\.? \w)", "", text)
     text = re.sub(r"(?<=\w\w|[.)]\)|\w[.)]) [Il1] (?=\w\w|\()", _bar_or_word, text)
+    text = re.sub(r"(?<=[a-z]{3})(?=[A-Z]{4})", " ", text)
     return " ".join(map(_mend_word, text.split()))
 
 
