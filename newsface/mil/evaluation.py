@@ -44,6 +44,8 @@ PAPER: dict[Variant, tuple[float | None, float | None]] = {  # PosOnly, AllData
     (LDA, ""): (0.606, 0.621),
     (SVM, ""): (0.616, 0.631),
 }
+STARTS_RANGE = (5, 50)
+WORK = 1_000_000  # starts times instances times features
 MOST_SVM_INSTANCES = 5000  # its cost grows with their square
 
 
@@ -72,9 +74,14 @@ class Evaluation:
 
 
 def evaluate(
-    data: LabelledBags, folds: int = 10, starts: int = 50, progress: Progress | None = None
+    data: LabelledBags, folds: int = 10, starts: int | None = None, progress: Progress | None = None
 ) -> Evaluation:
-    """Train each method as the paper's section 5.2 does. Progress goes from 0 to 1."""
+    """Train each method as the paper's section 5.2 does. Progress goes from 0 to 1.
+
+    Unless `starts` is given there are the paper's 50, or fewer on data much larger than its own.
+    """
+    if starts is None:
+        starts = int(np.clip(WORK // max(data.bags.instances.size, 1), *STARTS_RANGE))
     if folds < 2 or starts < 1:
         raise ValueError("it takes at least 2 folds and 1 start")
     data = data.select(data.bags.sizes > 0)

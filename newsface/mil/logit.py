@@ -218,7 +218,7 @@ class ExclusiveLogit(BagClassifier):
             return np.empty((len(bags), 0))
         sizes = np.maximum(bags.sizes, 1)
         means = [bags.sum(values) / sizes for values in bags.instances.T]
-        return np.column_stack([*means, np.log(sizes), np.sqrt(sizes)])
+        return np.column_stack([*means, np.log(sizes), np.sqrt(sizes) - 1])
 
     def _instance_scores(self, bags: PackedBags) -> Floats:
         for_bag = self._context(bags) @ self.context_coef_ + self.intercept_

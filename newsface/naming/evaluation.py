@@ -30,7 +30,7 @@ SETTINGS: Mapping[str, str] = {"pos_only": "PosOnly", "all_data": "AllData"}
 def evaluate_examples(
     examples: Iterable[Example],
     folds: int = 10,
-    starts: int = 50,
+    starts: int | None = None,
     progress: Progress | None = None,
     model: Model | None = None,
 ) -> Evaluation:
@@ -69,7 +69,7 @@ def as_labelled_bags(examples: list[Example], signs: Mapping[str, int]) -> Label
 
 
 def evaluate_file(
-    path: str | Path, folds: int = 10, starts: int = 50, progress: Progress | None = None
+    path: str | Path, folds: int = 10, starts: int | None = None, progress: Progress | None = None
 ) -> Evaluation:
     """Compare the methods on a CSV file of bags, which may be gzipped."""
     try:

@@ -171,8 +171,8 @@ def _as_asked(method: Method, labels: int) -> str:
         return "Now in use: logit, as asked. It is the shipped model moved as the labels warrant."
     return (
         f"Now in use: {method}, as asked. With {counted(labels, 'label')} it has "
-        f"{share_of_labels(labels):.0%} of the say and the shipped model the rest; more labels give "
-        "it more."
+        f"{share_of_labels(labels):.0%} of the say and the shipped model the rest; "
+        "more labels give it more."
     )
 
 
