@@ -163,14 +163,18 @@ def voiced(parts: Iterable[Part]) -> Iterator[tuple[Part, Who]]:
 def joined(parts: Iterable[Part], gap: float = TOUCHING) -> list[Part]:
     """In order of time, with each person's parts made one wherever no more than `gap` apart."""
     runs: list[Part] = []
-    latest: dict[Who | None, int] = {}
-    for part in sorted(parts, key=lambda part: part.start):
-        index = latest.get(part.who)
+    latest: dict[str, int] = {}
+    for part, who in voiced(sorted(parts, key=lambda part: part.start)):
+        index = latest.get(who.label)
         if index is not None and part.start - runs[index].end <= gap:
             run = runs[index]
-            speaking = run.speaking or part.speaking
-            runs[index] = replace(run, end=max(run.end, part.end), speaking=speaking)
+            runs[index] = replace(
+                run,
+                end=max(run.end, part.end),
+                who=who if who.role_line else run.who,
+                speaking=run.speaking or part.speaking,
+            )
         else:
-            latest[part.who] = len(runs)
+            latest[who.label] = len(runs)
             runs.append(part)
     return runs

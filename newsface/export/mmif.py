@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from typing import Any
+from urllib.parse import unquote
 
 from newsface.export.extract import Extract, Who, milliseconds, voiced
 from newsface.records import Span
@@ -74,5 +75,6 @@ def _document(extract: Extract) -> dict[str, Any]:
     if not extract.media:
         text = {"@value": " ".join(story.text for story in extract.stories)}
         return {"@type": TEXT, "properties": {"id": DOCUMENT, "text": text}}
-    where = {"id": DOCUMENT, "mime": extract.media_type, "location": extract.media.as_uri()}
+    location = unquote(extract.media.as_uri())  # mmif-python opens the path as it is written
+    where = {"id": DOCUMENT, "mime": extract.media_type, "location": location}
     return {"@type": VIDEO if extract.has_picture else AUDIO, "properties": where}

@@ -42,7 +42,8 @@ def filed(name: str) -> str:
     """Surname first: "van der Meer, Ilsa", "Ashgrove, Tobin, Jr."."""
     words = name.replace(",", " ").split()
     suffix = [words.pop()] if len(words) > 2 and fold(words[-1]) in SUFFIXES else []
-    if len(words) < 2 or (len(words) == 2 and fold(words[-1]) in SUFFIXES):
+    already_filed = name.count(",") > len(suffix)
+    if already_filed or len(words) < 2 or fold(words[-1]) in SUFFIXES:
         return name
     start = len(words) - 1
     while start and fold(words[start - 1]) in {*PARTICLES, "st"} and words[start - 1] != "Y.":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,9 @@ class Cutter:
             extract = self._selection.extract(programme)
             if not extract.has_picture:
                 self._lacking.append(f"{extract.video} has no picture to draw on.")
-            elif recording := self._recording(programme):
+                continue
+            with self._carrying_on():
+                recording = _recording(programme)
                 encode(
                     recording,
                     targets[number],
@@ -60,9 +63,10 @@ class Cutter:
             extract = self._selection.extract(programme)
             if extract.soundbites and not extract.media:
                 self._lacking.append(f"{extract.video} was ingested as captions alone.")
-            elif extract.soundbites and (recording := self._recording(programme)):
+            elif extract.soundbites:
                 self._selection.places.folder(folder)
-                rows += self._cut(recording, extract, number, folder, handles)
+                with self._carrying_on():
+                    rows += self._cut(_recording(programme), extract, number, folder, handles)
         self._account(len(rows), "clip")
         return rows
 
@@ -90,19 +94,12 @@ class Cutter:
                 "text": soundbite.text,
             }
 
-    def _recording(self, programme: Any) -> Recording | None:
-        path = Path(programme.media_path)
-        now = stamp(path)
-        remedy = "Put the recording back, or run `newsface ingest` on it where it is now."
+    @contextmanager
+    def _carrying_on(self) -> Iterator[None]:
         try:
-            if now is None:
-                raise NewsfaceError(f"{path} is no longer there. {remedy}")
-            if now != programme.media_stamp and content_hash(path) != programme.content_hash:
-                raise NewsfaceError(f"{path} has changed since it was ingested. {remedy}")
-            return Recording.probe(path)
+            yield
         except NewsfaceError as error:
             self._failures.append(str(error))
-            return None
 
     def _tracks(self, recording: Recording) -> list[int]:
         """Of several sound tracks, those that ingest listened to."""
@@ -130,6 +127,17 @@ class Cutter:
         if self._failures:
             done = [f"Wrote {counted(made, what)}, but not all."] if made else []
             raise NewsfaceError("\n".join([*done, *self._failures]))
+
+
+def _recording(programme: Any) -> Recording:
+    """Names must never land on other footage that has taken the file's place."""
+    path = Path(programme.media_path)
+    remedy = "Put the recording back, or run `newsface ingest` on it where it is now."
+    if (now := stamp(path)) is None:
+        raise NewsfaceError(f"{path} is no longer there. {remedy}")
+    if now != programme.media_stamp and content_hash(path) != programme.content_hash:
+        raise NewsfaceError(f"{path} has changed since it was ingested. {remedy}")
+    return Recording.probe(path)
 
 
 def _named(extract: Extract) -> Iterator[tuple[str, Part, Who]]:
