@@ -131,7 +131,7 @@ class Archive:
         bags: File | None = None,
         *,
         folds: int = 10,
-        starts: int = 50,
+        starts: int | None = None,
         plot: File | None = None,
     ) -> Evaluation:
         """The paper's Tables 2 and 3, on this archive or on a file of bags."""
@@ -149,12 +149,10 @@ class Archive:
         **filters: Any,
     ) -> list[Row]:
         """Named appearances. `maybe` adds the doubtful ones, and `all` every other."""
-        certainty: Certainty = "all" if all else "maybe" if maybe else "named"
+        chosen = Filters(name, **filters), _certainty(maybe, all)
         listing = listings.list_soundbites if soundbites else listings.list_appearances
         with self.database.reading() as connection:
-            return listing(
-                connection, listings.conditions(connection, Filters(name, **filters), certainty)
-            )
+            return listing(connection, listings.conditions(connection, *chosen))
 
     def doubtful(self, name: str | None = None, **filters: Any) -> int:
         """How many appearances `maybe` would add."""
@@ -168,6 +166,38 @@ class Archive:
 
         with self.database.reading() as connection:
             return suggest(connection, name)
+
+    def export(
+        self,
+        name: str | None = None,
+        *,
+        format: str,
+        output: File | None = None,
+        maybe: bool = False,
+        all: bool = False,
+        **filters: Any,
+    ) -> list[Path]:
+        """Write to a file, to a folder (one file a programme) or else to standard output."""
+        from newsface.verbs.export import export
+
+        chosen = Filters(name, **filters), _certainty(maybe, all)
+        return export(self.database, format, output, *chosen, self.reporter, self.models_folder)
+
+    def clips(
+        self,
+        name: str | None = None,
+        *,
+        output: File,
+        handles: float = 0.0,
+        maybe: bool = False,
+        all: bool = False,
+        **filters: Any,
+    ) -> list[Row]:
+        """Cut each soundbite that `query` would list to an MP4 in a folder: a row for each."""
+        from newsface.verbs.export import clips
+
+        chosen = Filters(name, **filters), _certainty(maybe, all)
+        return clips(self.database, output, handles, *chosen, self.reporter, self.models_folder)
 
     def explain(self, appearance: int) -> list[Row]:
         """Every candidate for an appearance, with its features and evidence."""
@@ -267,6 +297,10 @@ class Archive:
         from newsface.verbs.erase import forget
 
         return forget(self.database, name, self.reporter)
+
+
+def _certainty(maybe: bool, all: bool) -> Certainty:
+    return "all" if all else "maybe" if maybe else "named"
 
 
 def _path(given: File | None) -> Path | None:

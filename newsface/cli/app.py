@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from newsface.cli import correcting, ingesting, learning, listing, serving
+from newsface.cli import correcting, exporting, ingesting, learning, listing, serving
 from newsface.cli.options import Db, ModelsFolder, with_shared_options
 
 COMMANDS: dict[str, list[Any]] = {
@@ -19,6 +19,7 @@ COMMANDS: dict[str, list[Any]] = {
         listing.explain,
         serving.serve,
     ],
+    "Take results out": [exporting.export, exporting.clips],
     "Improve it": [
         learning.train,
         learning.label,

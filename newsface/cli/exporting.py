@@ -9,8 +9,7 @@ from typer import Option
 
 from newsface.cli.listing import All, Maybe, Name
 from newsface.cli.options import Format, Formatted
-from newsface.cli.output import _use_utf8 as use_utf8
-from newsface.cli.output import say, show, span
+from newsface.cli.output import say, show, span, use_utf8
 from newsface.export.formats import FORMATS
 from newsface.reporting import counted
 

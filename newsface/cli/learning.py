@@ -73,7 +73,9 @@ def evaluate(
     archive: Archive,
     bags: Annotated[Path | None, Argument(help="A file of bags, in place of the archive.")] = None,
     folds: Annotated[int, Option(min=2, help="Folds of cross-validation.")] = 10,
-    starts: Annotated[int, Option(min=1, help="Starting points for each density method.")] = 50,
+    starts: Annotated[
+        int | None, Option(min=1, help="Starting points: 50, or fewer on large data.")
+    ] = None,
     plot: Annotated[Path | None, Option(metavar="FILE.png", help="Draw the tables too.")] = None,
     form: Formatted = Format.TABLE,
 ) -> None:

@@ -44,11 +44,11 @@ def say(message: str) -> None:
 
 def result(text: str) -> None:
     _clear_bars()
-    _use_utf8()
+    use_utf8()
     print(_printable(text))
 
 
-def _use_utf8() -> None:
+def use_utf8() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
 
@@ -61,7 +61,7 @@ def show(
 ) -> None:
     """`columns` shape the table, and `flatten` the CSV. JSON is the rows as they are."""
     _clear_bars()
-    _use_utf8()
+    use_utf8()
     if form == Format.JSON:
         print("[" + ",\n ".join(json.dumps(row, ensure_ascii=False) for row in rows) + "]")
     elif form == Format.CSV:

@@ -54,7 +54,7 @@ def evaluate(
     database: Database,
     bags: Path | None,
     folds: int,
-    starts: int,
+    starts: int | None,
     plot: Path | None,
     reporter: Reporter,
 ) -> Evaluation:
