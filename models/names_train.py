@@ -20,7 +20,9 @@ from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Adam, NumpyOps, set_current_ops, set_dropout_rate
 
-from models.names_examples import FIRST, UNSURE, Passage, Varier, passages
+from models.names_examples import FIRST, UNSURE, Passage, passages
+from models.names_varying import Varier
+from newsface.captions.lexicon import look_up
 from newsface.captions.tokens import TAGS, make_docs
 
 WIDTH = 96
@@ -52,6 +54,7 @@ CREDITS = [
     "Wikinews (CC BY 2.5), the Congressional Record and CNN Tonight transcripts, model-labelled "
     "by en_core_web_lg and dslim/bert-base-NER (both MIT)",
     "Names from the US Census, the US Social Security Administration and Faker (MIT)",
+    "Places from GeoNames (CC BY 4.0)",
 ]
 BATCH = 48  # passages
 LEARNING_RATE = 0.003
@@ -100,8 +103,14 @@ def _weights(examples: list[Passage]) -> list[float]:
     counts = Counter(name for each in names for name in each)
     return [
         max((1.0 if counts[name] < 300 else 0.5 for name in each), default=WITHOUT_NAMES)
-        for each in names
+        + any(word.tag < FIRST and _looks_like_a_name(word.text) for word in passage)
+        for each, passage in zip(names, examples, strict=True)
     ]
+
+
+def _looks_like_a_name(word: str) -> bool:
+    entry = look_up(word)
+    return max(entry.first_name, entry.surname) > max(4.5, entry.word + 0.7) and entry.person > 0.4
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ from newsface.records import Captions, Cue, Mention
 
 WORDS_PER_SECOND = (2.4, 3.2)
 MARKED_STORIES = (0.4, 0.9)  # where a captioner uses >>> at all
-FALSE_MARKS = 0.12  # for each story, a >>> that falls inside one
+FALSE_MARKS = 0.06  # for each story, a >>> that falls inside one
 MISHEARD = 0.1
 _DATELINE = re.compile(r"^\w+day, \w+ \d+, \d{4}\s*$", re.M)
 
@@ -61,7 +61,7 @@ def broadcasts(folder: Path) -> Iterator[tuple[str, Known]]:
         yield path.name.removesuffix(".truth.json"), Known(captions, truth["stories"])
 
 
-def without_story_marks(known: Known) -> Known:
+def unmarked(known: Known) -> Known:
     cues = (replace(cue, text=cue.text.replace(">>>", ">> ")) for cue in known.captions.cues)
     return known._replace(captions=replace(known.captions, cues=tuple(cues)))
 

@@ -86,7 +86,7 @@ def lessons(data: Path, adverts: Arrays) -> Iterator[Lesson]:
             "", corpus.captioned(corpus.rearranged(segments, spare, rng), rng), None
         )
     for name, known in corpus.broadcasts(data / "stories"):
-        for variant in (known, corpus.without_story_marks(known)):
+        for variant in (known, corpus.unmarked(known)):
             yield from list(_lessons(name, variant, model)) * 3
 
 
@@ -94,7 +94,7 @@ def _lessons(name: str, known: corpus.Known, model: StoryModel | None) -> Iterat
     transcript = Transcript.of(known.captions)
     turns = caption_turns(known.captions, transcript)
     programme = Programme(known.captions.cues[-1].end, captions=known.captions)
-    breaks = find_breaks(programme, transcript, model) if model else []
+    breaks = find_breaks(programme, transcript, turns, model) if model else []
     places = find_places(programme, transcript, Cast((), (), turns), breaks)
     assert places is not None
     voices = speech_starts([Appearance(t.start, t.end, t.speaker, True) for t in turns])

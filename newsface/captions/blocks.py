@@ -19,7 +19,7 @@ _TIME = r"(-?)(?:(\d{1,3}):)?(\d{1,3}):(\d{1,2})(?:([.,:;]) ?(\d{1,9}))?"
 _ARROW = r"(?:[-–—][- ]{0,3}(?:>|&gt;)|→)"
 _TIMING = re.compile(rf"(?:\d+\s+)?{_TIME}\s*{_ARROW}\s*{_TIME}(?![\w:])(.*)")
 _DAMAGED_TIMING = re.compile(
-    rf"\S*\d:\S*\s*-->|-->\s*\d+:\d|\d\d:\d\d:\d\d[,.]\d+[-\s]+\d\d:\d\d:\d\d[,.]\d+$"
+    r"\S{0,12}\d:\S{0,12}\s*-->|-->\s*\d+:\d|\d\d:\d\d:\d\d[,.]\d+[-\s]+\d\d:\d\d:\d\d[,.]\d+$"
 )
 _SETTINGS = re.compile(
     r"\s*(?:(?:[XY][12]|align|line|position|size|region|vertical):\S+\s*)*", re.I
@@ -108,9 +108,9 @@ def _without_identifier(lines: list[str], previous: int | None, webvtt: bool) ->
 def _without_stump(lines: list[str], previous: int | None) -> list[str]:
     """A file cut short may end in the number and half the times of a cue with no words."""
     for index, line in enumerate(lines):
-        if index and not lines[index - 1] and line == str((previous or 0) + 1):
-            if not re.search(r"[^\d\s:,.>-]", "".join(lines[index:])):
-                return lines[:index]
+        numbered = index and not lines[index - 1] and line == str((previous or 0) + 1)
+        if numbered and not re.search(r"[^\d\s:,.>-]", "".join(lines[index:])):
+            return lines[:index]
     return [line for line in lines if not _DAMAGED_TIMING.match(line)]
 
 

@@ -14,7 +14,7 @@ ENOUGH_WORDS = 40  # to judge by that share
 
 _FIRST_UNSPACED_SCRIPT = "\u0e00"  # Thai; Chinese and Japanese come later
 _NOT_SPEECH = re.compile(
-    r"\[[^\]]*\]|\([^)]*\)|www\.\S+|\b(caption(s|ed|ing)|subtitles) (\w+ )?by\b.*", re.I
+    r"\[[^\]]{0,80}\]|\([^)]{0,80}\)|www\.\S+|\b(caption(s|ed|ing)|subtitles) (\w+ )?by\b.*", re.I
 )
 _ENGLISH = re.compile(
     "the|and|of|to|is|that|you|it|its|we|this|with|for|have|has|are|were|be|been|they|he|she|his|"
@@ -35,8 +35,8 @@ def has_words(cues: Iterable[Cue]) -> bool:
 def is_english(cues: Iterable[Cue]) -> bool:
     words = _words(cues)
     english = sum(bool(_ENGLISH.fullmatch(word)) for word in words)
-    if len(words) >= ENOUGH_WORDS:
-        return english >= LEAST_ENGLISH_SHARE * len(words)
+    if len(words) >= ENOUGH_WORDS and english < LEAST_ENGLISH_SHARE * len(words):
+        return False
     foreign = sum(bool(_FOREIGN.fullmatch(word)) or not word.isascii() for word in words)
     return foreign <= english or foreign < len(words) / 6
 

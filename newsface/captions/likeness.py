@@ -14,22 +14,22 @@ OPPOSITE_SHARES = 0.8
 
 # Short forms that are not simply the start of the name.
 _SHORT_FORMS = """
-    abraham:abe albert:bert alexander:sandy,sasha,xander alexandra:sandy,sasha,lexi andrew:andy,drew
-    anthony:tony antonio:tony barbara:barb,babs benjamin:benny,benji bernard:bernie
-    catherine:cathy,kate,katie charles:charlie,chuck,chas christina:tina cynthia:cindy daniel:danny
-    david:dave,davy deborah:debbie donald:donnie dorothy:dot,dottie edward:eddie,ted,ned,teddy
-    elizabeth:liz,lizzie,beth,betsy,betty,libby eugene:gene francis:frank francisco:paco,frank
-    frederick:freddie gabrielle:gabby gerald:jerry,gerry harold:hal,harry henry:hank,harry
-    howard:howie jacob:jake jacqueline:jackie james:jim,jimmy,jamie jennifer:jenny jerome:jerry
-    john:jack,johnny jose:pepe joseph:joe,joey judith:judy katherine:kate,katie,kathy,katy
-    kathleen:kathy,kate,katie kathryn:kate,katie,kathy kenneth:kenny lawrence:larry leonard:len,lenny
-    manuel:manny margaret:maggie,meg,peggy,marge martin:marty michael:mike,mickey,mick
-    nathan:nate nathaniel:nate nicholas:nick,nicky nicole:nikki patricia:patty,patti,trish,tricia
-    patrick:paddy randall:randy randolph:randy rebecca:becky,becca richard:dick,rick,ricky,richie
-    robert:bob,bobby,robbie ronald:ronnie rudolph:rudy samuel:sammy sandra:sandy stephen:steve
-    susan:sue,susie terrence:terry theodore:ted,teddy theresa:terry,tess thomas:tom,tommy
-    timothy:timmy victoria:vicky,vicki,tori virginia:ginny walter:wally william:bill,billy,willie
-    zachary:zack
+    abraham:abe albert:bert alexander:sandy,sasha,xander alexandra:sandy,sasha,lexi
+    andrew:andy,drew anthony:tony antonio:tony barbara:barb,babs benjamin:benny,benji
+    bernard:bernie catherine:cathy,kate,katie charles:charlie,chuck,chas christina:tina
+    cynthia:cindy daniel:danny david:dave,davy deborah:debbie donald:donnie dorothy:dot,dottie
+    edward:eddie,ted,ned,teddy elizabeth:liz,lizzie,beth,betsy,betty,libby eugene:gene
+    francis:frank francisco:paco,frank frederick:freddie gabrielle:gabby gerald:jerry,gerry
+    harold:hal,harry henry:hank,harry howard:howie jacob:jake jacqueline:jackie
+    james:jim,jimmy,jamie jennifer:jenny jerome:jerry john:jack,johnny jose:pepe joseph:joe,joey
+    judith:judy katherine:kate,katie,kathy,katy kathleen:kathy,kate,katie kathryn:kate,katie,kathy
+    kenneth:kenny lawrence:larry leonard:len,lenny manuel:manny margaret:maggie,meg,peggy,marge
+    martin:marty michael:mike,mickey,mick nathan:nate nathaniel:nate nicholas:nick,nicky
+    nicole:nikki patricia:patty,patti,trish,tricia patrick:paddy randall:randy randolph:randy
+    rebecca:becky,becca richard:dick,rick,ricky,richie robert:bob,bobby,robbie ronald:ronnie
+    rudolph:rudy samuel:sammy sandra:sandy stephen:steve susan:sue,susie terrence:terry
+    theodore:ted,teddy theresa:terry,tess thomas:tom,tommy timothy:timmy victoria:vicky,vicki,tori
+    virginia:ginny walter:wally william:bill,billy,willie zachary:zack
 """
 _FORMS = [frozenset(re.split("[:,]", forms)) for forms in _SHORT_FORMS.split()]
 _SOUNDS = [

@@ -12,7 +12,7 @@ _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>\n]*)>|</v>", re.I)
 _BREAK = re.compile(r"<br\s*/?>|\\N", re.I)
 # Only known tags: captioners also write <LAUGHTER>, and 3 < 5.
 _TAG = re.compile(
-    r"<rt>[^<]*</rt>|<[\d:.]{5,}>|\{\\[^{}]*\}|\{/?[biu]\}|"
+    r"\x1b\[[\d;]*m|<rt>[^<]*</rt>|<[\d:.]{5,}>|\{\\[^{}]*\}|\{/?[biu]\}|"
     r"</?(?:[bciupsv]|em|strong|font|span|lang|ruby|rt)(?:[.\s][^<>]*)?>",
     re.I,
 )

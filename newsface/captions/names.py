@@ -7,9 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from newsface.captions.folding import fold
 from newsface.captions.language import is_english
@@ -28,6 +29,7 @@ THRESHOLD = 0.5
 SURE = 0.8  # a full name found with this confidence vouches for its words elsewhere
 VOUCHED = 2.5  # added to the log odds of such a word
 VOUCHED_ORDINARY = 1.5  # the same, for one that is also an ordinary word
+HALF_OF_A_NAME = 0.15  # enough for a word that is hyphenated to one
 ORDINARY = 4.0  # a word's frequency in the lexicon
 
 _FIRST, _REST = TAGS.index("NAME-FIRST"), TAGS.index("NAME-REST")
@@ -47,9 +49,9 @@ def find_names(cues: Sequence[Cue]) -> Captions:
     if not captions.english or not tokens:
         return captions
     shares = _tag([token.text for token in tokens])
-    name = shares[:, _FIRST] + shares[:, _REST]
     opens = shares[:, _FIRST] > shares[:, _REST]
-    name = _spread(tokens, name, opens)
+    name = _spread(tokens, shares[:, _FIRST] + shares[:, _REST], opens)
+    _join_hyphenated(tokens, name, opens)
     text = captions.text
     mentions = (
         _mention(text, tokens[run.start : run.stop], float(name[run].mean()))
@@ -85,15 +87,13 @@ def _tag(words: list[str]) -> Floats:
     passages = [words[max(0, start - CONTEXT) : start + PASSAGE + CONTEXT] for start in starts]
     with _MODEL_IN_USE:
         nlp = _model()
-        tagger = nlp.get_pipe("tagger")
-        shares = [tagger.model.predict([doc])[0] for doc in make_docs(nlp.vocab, passages)]  # type: ignore[attr-defined]
-    kept = [
-        part[min(start, CONTEXT) :][:PASSAGE] for start, part in zip(starts, shares, strict=True)
-    ]
-    return np.concatenate(kept)[:, [tagger.labels.index(tag) for tag in TAGS]]  # type: ignore[attr-defined]
+        tagger: Any = nlp.get_pipe("tagger")
+        shares = [tagger.model.predict([doc])[0] for doc in make_docs(nlp.vocab, passages)]
+    kept = [part[min(at, CONTEXT) :][:PASSAGE] for at, part in zip(starts, shares, strict=True)]
+    return np.concatenate(kept).take([tagger.labels.index(tag) for tag in TAGS], axis=1)
 
 
-def _runs(tokens: list[Token], name: Floats, opens: Floats) -> list[slice]:
+def _runs(tokens: list[Token], name: Floats, opens: NDArray[np.bool_]) -> list[slice]:
     runs: list[slice] = []
     for index in np.flatnonzero(name > THRESHOLD).tolist():
         if tokens[index].text == TURN:
@@ -105,7 +105,7 @@ def _runs(tokens: list[Token], name: Floats, opens: Floats) -> list[slice]:
     return runs
 
 
-def _spread(tokens: list[Token], name: Floats, opens: Floats) -> Floats:
+def _spread(tokens: list[Token], name: Floats, opens: NDArray[np.bool_]) -> Floats:
     """A name given in full makes its first name and surname likelier all through the programme."""
     places = defaultdict(list)
     for index, token in enumerate(tokens):
@@ -122,6 +122,18 @@ def _spread(tokens: list[Token], name: Floats, opens: Floats) -> Floats:
             ordinary = look_up(word).word > ORDINARY
             odds[places[word]] *= np.exp(VOUCHED_ORDINARY if ordinary else VOUCHED)
     return odds / (1 + odds)
+
+
+def _join_hyphenated(tokens: list[Token], name: Floats, opens: NDArray[np.bool_]) -> None:
+    """The other half of al-Masri or Jong-un is part of the name."""
+    for index in range(1, len(tokens) - 1):
+        before, hyphen, after = tokens[index - 1 : index + 2]
+        if hyphen.text == "-" and before.last + 1 == after.first:
+            both = name[index - 1], name[index + 1]
+            article = before.text.upper() in ("AL", "EL") and both[1] > THRESHOLD
+            if article or (max(both) > THRESHOLD and min(both) > HALF_OF_A_NAME):
+                opens[index - 1] |= both[0] <= THRESHOLD and name[index - 2] <= THRESHOLD
+                name[index - 1 : index + 2], opens[index : index + 2] = max(both), False
 
 
 def _mention(text: str, tokens: list[Token], confidence: float) -> Mention | None:

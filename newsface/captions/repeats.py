@@ -39,9 +39,9 @@ def _carried(before: tuple[Line, ...], lines: tuple[Line, ...]) -> int:
     """How many of the first lines were the last lines of the card before."""
     for count in range(min(len(before), len(lines)), 0, -1):
         old, new = before[-1], lines[count - 1]
-        if before[-count:-1] == lines[: count - 1] and old.speaker == new.speaker:
-            if new.text.startswith(old.text):
-                return count
+        goes_on = old.speaker == new.speaker and new.text.startswith(old.text)
+        if goes_on and before[-count:-1] == lines[: count - 1]:
+            return count
     return 0
 
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 TURN = ">>"
 TAGS = ("OTHER", "PROPER", "NAME-FIRST", "NAME-REST")  # PROPER: a place, a firm, a title
 TOKEN = re.compile(
-    r">{2,}|-{2,}|['’](?:s|ll|d|re|ve|m)\b|\d+|"
-    r"[^\W\d_]+(?:['’](?!(?:s|ll|d|re|ve|m)\b)[^\W\d_]+)*|\S",
+    r">{2,}|-{2,}|['’`](?:s|ll|d|re|ve|m)\b|\d+|"
+    r"[^\W\d_]+(?:['’`](?!(?:s|ll|d|re|ve|m)\b)[^\W\d_]+)*|\S",
     re.I,
 )
 _PLAIN = {"’": "'", "“": '"', "”": '"', "—": "--", "–": "--", "!": "."}
@@ -33,7 +33,7 @@ def as_seen(token: str, cased: bool) -> str:
         return TURN
     if token.isdecimal():
         return "0" * min(len(token), 4)
-    token = _PLAIN.get(token) or token.replace("’", "'")
+    token = _PLAIN.get(token) or re.sub("[’`]", "'", token)
     return token if cased else token.upper()
 
 

@@ -27,7 +27,7 @@ def read_cards(text: str) -> list[Card]:
             max(0.0, round(_seconds(caption.end_time) + shift, 3)),
             plain_lines(caption.raw_text),
         )
-        for caption, shift in zip(webvtt.from_string(source), _shifts(blocks), strict=True)
+        for caption, shift in zip(webvtt.from_string(source).captions, _shifts(blocks), strict=True)
     ]
 
 

@@ -13,14 +13,13 @@ from newsface.conclusions import Cast, Story
 from newsface.naming.boundaries.adverts import find_breaks
 from newsface.naming.boundaries.model import StoryModel, shipped_model
 from newsface.naming.boundaries.places import Places, sentence_starts, speech_starts
-from newsface.naming.boundaries.sights import pause_odds, picture_odds
+from newsface.naming.boundaries.sights import pause_odds, picture_odds, teaser_odds
 from newsface.records import Floats, Programme, Span
 
-LEAST_ODDS = -0.4  # log odds that a story begins, at which one is begun
+LEAST_ODDS = -0.8  # log odds that a story begins, at which one is begun
 SHORTEST_STORY = 6.0  # seconds
 BRIEF_STORY = 30.0  # a start this near to another needs better odds,
 BRIEF_ODDS = 2.0  # by up to this much
-LONGEST_LEADER = 60.0
 
 
 def find_stories(
@@ -29,10 +28,12 @@ def find_stories(
     """In order, covering the whole programme, and at least one."""
     model = model or shipped_model()
     end = programme.duration
-    breaks = _widened(find_breaks(programme, transcript, model), cast, end)
+    speech = [each for each in cast.appearances if each.speaking]
+    breaks = find_breaks(programme, transcript, speech, model)
+    breaks = _widened(breaks, [*cast.appearances, *cast.turns], end)
     edges = sorted({0.0, end, *(edge for span in breaks for edge in (span.start, span.end))})
     if places := find_places(programme, transcript, cast, breaks):
-        odds = model.log_odds(places) + pause_odds(places)
+        odds = model.log_odds(places) + pause_odds(places) + teaser_odds(places, breaks)
         if programme.picture:
             odds += picture_odds(places, programme.picture, cast.appearances)
         for span in breaks:
@@ -44,16 +45,16 @@ def find_stories(
     return tuple(Story(start, stop, start in adverts) for start, stop in spans)
 
 
-def _widened(breaks: Sequence[Span], cast: Cast, end: float) -> list[Span]:
+def _widened(breaks: Sequence[Span], people: Sequence[Span], end: float) -> list[Span]:
     """A moment before the first break, or after the last, with nobody in it is not a story."""
-    first = min((each.start for each in cast.appearances), default=end)
-    last = max((each.end for each in cast.appearances), default=0.0)
+    first = min((each.start for each in people), default=end)
+    last = max((each.end for each in people), default=0.0)
     spans = [Span(max(0.0, span.start), min(end, span.end)) for span in breaks if span.start < end]
-    if spans and spans[0].start <= min(first + 1, LONGEST_LEADER):
+    if spans and spans[0].start <= min(first + 1, SHORTEST_STORY):
         spans[0] = Span(0.0, spans[0].end)
-    if spans and spans[-1].end >= max(last - 1, end - LONGEST_LEADER):
+    if spans and spans[-1].end >= max(last - 1, end - SHORTEST_STORY):
         spans[-1] = Span(spans[-1].start, end)
-    return spans
+    return [] if spans == [Span(0.0, end)] else spans
 
 
 def find_places(

@@ -16,6 +16,7 @@ from newsface.records import Cue, Programme, Shot, Span
 
 SHORTEST_BREAK = 14.0  # seconds
 SHORTEST_BLANK = 5.0  # of bars, snow or black
+MOST_SPEECH = 0.3  # share of such a stretch
 SPOT_LENGTHS = (10, 15, 20, 30, 45, 60, 90, 120)
 SPOT_TOLERANCE = 0.6
 FEWEST_SPOTS = 2
@@ -42,10 +43,17 @@ class _Step(NamedTuple):
     leaving: float  # and of the news resuming here
 
 
-def find_breaks(programme: Programme, transcript: Transcript, model: StoryModel) -> list[Span]:
+def find_breaks(
+    programme: Programme, transcript: Transcript, speech: Sequence[Span], model: StoryModel
+) -> list[Span]:
     """In order, and apart from one another."""
     shots = programme.picture.shots if programme.picture else ()
-    found = [*_blanks(shots)]
+    # A voice over a black picture is still the programme.
+    found = [
+        blank
+        for blank in _blanks(shots)
+        if sum(map(blank.overlap, speech)) < MOST_SPEECH * blank.duration
+    ]
     if programme.captions and programme.captions.english and programme.captions.cues:
         steps = list(_steps(programme, programme.captions.cues, transcript, model))
         found += (span for span in _best_path(steps) if span.duration >= SHORTEST_BREAK)
@@ -101,8 +109,9 @@ def _steps(
         said = " ".join(each.text for each in cues[max(0, index - 2) : index]).lower()
         words = cue.text.lower().lstrip("> ")
         black = np.abs(blacks - start).min() < 2
-        announced = black or BREAK_AHEAD.search(said[-50:]) or before - teased < 30
-        entering = ANNOUNCED if announced else SWITCH
+        ended = said.endswith(tuple('.?!"♪'))
+        announced = black or (ended and (BREAK_AHEAD.search(said[-50:]) or before - teased < 30))
+        entering = ANNOUNCED if announced else SWITCH - ended
         leaving = SWITCH
         if black or cue.text.startswith(">>>") or RESUMES.match(words):
             leaving = ANNOUNCED

@@ -15,6 +15,8 @@ from newsface.naming.boundaries.voices import Speech, voice_signs
 from newsface.naming.words.script import read_script
 from newsface.records import Floats
 
+A_WHILE = 60.0  # seconds
+
 
 @dataclass(frozen=True, eq=False)
 class Places:
@@ -41,6 +43,7 @@ def sentence_starts(transcript: Transcript, turns: Sequence[Turn]) -> Places:
     signs = {
         "marked": marked,
         "uses-marks": np.full(len(rows), marked.max()),
+        "near-mark": _nearness(times, times[marked > 0]) * (1 - marked),
         **topic_signs(transcript.text, firsts, lasts),
         **phrase_signs([" ".join(sentence.words) for _, sentence, _ in rows]),
         **voice_signs([Speech(turn.start, turn.end, turn.speaker) for turn in turns], times),
@@ -53,6 +56,12 @@ def speech_starts(spoken: Sequence[Appearance]) -> Places:
     speech = sorted(Speech(each.start, each.end, each.speaker) for each in spoken)
     times, ends = np.array([part[:2] for part in speech]).T
     return Places("voices", times, _pauses(times, ends), voice_signs(speech, times))
+
+
+def _nearness(times: Floats, events: Floats) -> Floats:
+    events = np.array([-np.inf, times[0], *events, np.inf])
+    after = np.searchsorted(events, times)
+    return np.exp(-np.minimum(times - events[after - 1], events[after] - times) / A_WHILE)
 
 
 def _pauses(times: Floats, ends: Floats) -> Floats:

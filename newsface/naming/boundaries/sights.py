@@ -13,8 +13,9 @@ from rapidfuzz.fuzz import token_set_ratio
 from newsface.captions.folding import fold
 from newsface.conclusions import Appearance
 from newsface.naming.boundaries.places import Places
-from newsface.records import Floats, Overlay, Picture
+from newsface.records import Floats, Overlay, Picture, Span
 
+TEASER = 4.0
 BLACK = 3.0
 AT_A_CUT = 0.5
 WITHIN_A_SHOT = -1.0
@@ -24,6 +25,7 @@ HEADLINE_STAYS = -2.5
 LONG_PAUSE = 3.0  # the most that a pause adds
 
 NEAR = 2.0  # seconds
+LONGEST_TEASER = 45.0
 USUAL_PAUSE, FULL_PAUSE = 2.5, 30.0
 HEADLINE_SECONDS, HEADLINE_WORDS = 7.0, 3
 HEADLINE_DELAY = 12.0  # seconds from a story's start to its headline
@@ -35,6 +37,13 @@ SAME_TEXT = 80
 def pause_odds(places: Places) -> Floats:
     excess = np.log(np.clip(places.pauses, USUAL_PAUSE, FULL_PAUSE) / USUAL_PAUSE)
     return LONG_PAUSE * excess / np.log(FULL_PAUSE / USUAL_PAUSE)
+
+
+def teaser_odds(places: Places, breaks: Sequence[Span]) -> Floats:
+    """`Still to come` before a break opens a list of other stories, with other people's names."""
+    starts = np.array([*(span.start for span in breaks), np.inf])
+    wait = starts[np.searchsorted(starts, places.times)] - places.times
+    return np.where(wait < LONGEST_TEASER, TEASER, -TEASER / 2) * places.signs.get("next-teases", 0)
 
 
 def picture_odds(places: Places, picture: Picture, appearances: Sequence[Appearance]) -> Floats:
