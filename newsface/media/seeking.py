@@ -15,7 +15,7 @@ import av
 from av.container import InputContainer
 
 from newsface.media.clock import LONGEST_PAUSE, Clock
-from newsface.media.frame import Display
+from newsface.media.frame import TALLEST, Display
 from newsface.media.opening import Recording, picture_stream
 from newsface.media.picture import Displays
 
@@ -77,6 +77,8 @@ def _from(
 ) -> Iterator[Decoded]:
     clock, frames = recording.clock(), _decoded(container, stream)
     displays = Displays(stream) if stream.type == "video" else None
+    if displays and stream.height > TALLEST:
+        stream.thread_type = "AUTO"
     if target > 0 and not recording.spliceable:
         container.seek(int((recording.origin + target) / stream.time_base), stream=stream)
     elif target > 0 and (key := _index_of(recording).key_before(target)):
