@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 
 LONGEST_SIDE, TALLEST = 1280, 720
-LARGEST_HELD = 1920 * 1088  # frames wait in queues, so larger ones are shrunk at once
 SKETCH = (64, 36)
 PLANAR_BYTES = {f"yuv{full}{chroma}p" for full in ("", "j") for chroma in (411, 420, 422, 444)}
 FIELD_BLEND = np.array([[0.25], [0.5], [0.25]], np.float32)
@@ -56,7 +55,7 @@ class Painter:
         self._scaler = VideoReformatter()
 
     def paint(self, source: av.VideoFrame, display: Display) -> Pixels:
-        image = self._scaler.reformat(source, format="bgr24", threads=1).to_ndarray()
+        image: np.ndarray = self._scaler.reformat(source, format="bgr24", threads=1).to_ndarray()
         if source.interlaced_frame:
             image = cv2.filter2D(image, -1, FIELD_BLEND)
         if (source.width, source.height) != display.size:
@@ -97,13 +96,14 @@ class Framer:
         self._painter = Painter()
 
     def frame(self, source: av.VideoFrame, time: float, display: Display, sampled: bool) -> Frame:
-        too_large = sampled and source.width * source.height > LARGEST_HELD
-        if too_large or source.format.name not in PLANAR_BYTES:
-            width, height = display.size
+        # Frames wait in queues, so large ones are shrunk at once; but fields must not be mixed yet.
+        stored = source.width, source.height
+        width, height = stored if source.interlaced_frame else display.size
+        if (sampled and height < source.height) or source.format.name not in PLANAR_BYTES:
             source = self._scaler.reformat(source, width, height, "yuv420p", threads=1)
         size = SKETCH[::-1] if display.quarter_turns % 2 else SKETCH
         planes = [
-            np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
+            np.asarray(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
             for plane in source.planes
         ]
         sketch = np.asarray(cv2.merge([shrink(plane, size) for plane in planes]), np.uint8)

@@ -32,9 +32,10 @@ class Decoder:
     others only if later frames are built on them.
     """
 
-    def __init__(self, recording: Recording, rate: float) -> None:
+    def __init__(self, recording: Recording, rate: float, deblock: bool = True) -> None:
         self._recording = recording
         self._rate = rate
+        self._deblock = deblock
         self._damage: list[float] = []
         self._broke_off = False
         self._now = 0.0
@@ -66,7 +67,7 @@ class Decoder:
         with self._recording.open() as container:
             stream = picture_stream(container)
             assert stream is not None
-            displays = _Displays(stream)
+            displays = Displays(stream)
             for source in self._decode(container, stream):
                 self._now = time = clock.seconds(source.time)
                 if held is not None:
@@ -83,8 +84,11 @@ class Decoder:
         codec = stream.codec_context
         # Threads cost CPU time, and pay only where decoding is most of the work.
         codec.thread_type, codec.thread_count = "AUTO", 0 if codec.height > TALLEST else 1
+        if not self._deblock and codec.height >= TALLEST:  # in smaller pictures the blocks show
+            codec.options = {"skip_loop_filter": "all"}
         served: deque[int] = deque(maxlen=REORDER_DEPTH)
         may_skip = False
+        stamped = container.format.name != "avi"  # there a frame's time comes from counting them
         for packet in self._packets(container, stream):
             spare = False
             if packet is not None and packet.pts is not None and packet.time_base:
@@ -101,8 +105,8 @@ class Decoder:
                 if source.is_corrupt:
                     self._damage.append(self._now)
                 # H.264 may send each field in a packet of its own: half a frame cannot be skipped.
-                may_skip = not source.interlaced_frame or codec.name == "mpeg2video"
-                source.time_base = stream.time_base
+                may_skip = stamped and (not source.interlaced_frame or codec.name == "mpeg2video")
+                source.pts, source.time_base = source.best_effort_timestamp, stream.time_base
                 yield source
 
     def _packets(
@@ -115,7 +119,7 @@ class Decoder:
         yield None  # drains the decoder
 
 
-class _Displays:
+class Displays:
     """A broadcast may change its size and shape at any advert break."""
 
     def __init__(self, stream: av.VideoStream) -> None:

@@ -16,6 +16,8 @@ SCENE_ROWS = 28  # of 36: banners and tickers come and go below these
 CELLS = (16, 7)
 CELL_WEIGHTS = np.array([[1.0, 1.5, 1.5]], np.float32)  # colour moves less than brightness
 FULL_CHANGE = 40  # a cell counts no more than this, so that a bright inset is not a new scene
+MOVED_CHANGE = 0.62  # below this, in the same colours, the scene has only moved
+MOVED_COLOURS = 0.006
 
 # A frame is a blend of two others when it lies on the line between them, away from both ends,
 # and has lost the contrast that mixing two pictures loses. Movement loses none.
@@ -23,6 +25,9 @@ BLEND_SHARE = (0.2, 0.8)
 BLEND_NOVELTY = 0.2
 BLEND_MISFIT = 0.16
 BLEND_DIP = 0.6
+# Wipes, and dissolves between moving shots, fit worse: they must also lead to other colours.
+WIPE_MISFIT = 0.38
+WIPE_COLOURS = 0.06
 
 
 class Scene:
@@ -53,8 +58,14 @@ class Scene:
         lit = max(int(np.count_nonzero(self._lit | other._lit)), cells.size // 4)
         return min(1.0, float(np.minimum(cells, FULL_CHANGE).sum()) / FULL_CHANGE / lit)
 
+    def differs(self, other: Scene, least: float) -> bool:
+        """Whether it has changed this much, and by more than things moving or jumping about."""
+        change = self.change(other)
+        if not least <= change < MOVED_CHANGE:
+            return change >= least
+        return self.recolouring(other) > MOVED_COLOURS
+
     def recolouring(self, other: Scene) -> float:
-        """Near 0 when things have only moved."""
         return 1 - float(palette(self._pixels) @ palette(other._pixels))
 
     def likeness(self, other: Scene) -> float:
@@ -74,7 +85,9 @@ class Scene:
         misfit = float(moved @ moved) / distance - share**2
         lost = (1 - share) * before.energy + share * after.energy - self.energy
         dip = lost / (share * (1 - share) * distance)
-        return share if misfit < BLEND_MISFIT and dip > BLEND_DIP else None
+        if dip < BLEND_DIP or misfit > WIPE_MISFIT:
+            return None
+        return share if misfit < BLEND_MISFIT or before.recolouring(after) > WIPE_COLOURS else None
 
 
 def _cells(pixels: np.ndarray) -> np.ndarray:

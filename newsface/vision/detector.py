@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,8 @@ from newsface.vision.face import Face, Pose
 from newsface.vision.network import SIDE, Network
 
 STRIDE = 4  # between the network's anchors
-LEAST_SCORE = 0.5
+LEAST_LOGIT, SURE_LOGIT = -0.3, 1.1
+CLOSER = 4  # face heights
 EYES_PER_BOX = 0.42
 
 
@@ -31,7 +31,7 @@ class Detector:
         square[:down, :across] = shrink(part, (across, down))
         shapes, logits = self._network.run(square)
         logits = logits.ravel()
-        likely = np.flatnonzero(logits > math.log(LEAST_SCORE / (1 - LEAST_SCORE)))
+        likely = np.flatnonzero(logits > LEAST_LOGIT)
         faces: list[Face] = []
         for index in likely[np.argsort(-logits[likely])].tolist():
             row, column = divmod(index, SIDE // STRIDE)
@@ -40,6 +40,14 @@ class Detector:
             if face.box.width > 1 and not any(face.covers(surer) for surer in faces):
                 faces.append(face)
         return faces
+
+    def look_closer(self, bgr: Pixels, face: Face) -> Face | None:
+        """A face at the limit of the network's sight gets too rough a box to fit a mesh to."""
+        side = CLOSER * face.box.height
+        left, top = (max(0.0, middle - side / 2) for middle in face.box.centre)
+        if left >= bgr.shape[1] or top >= bgr.shape[0]:
+            return None
+        return next(filter(face.covers, self.detect(bgr, Box(left, top, side, side))), None)
 
 
 def _face(shape: np.ndarray, anchor: complex, logit: float) -> Face:
@@ -50,4 +58,4 @@ def _face(shape: np.ndarray, anchor: complex, logit: float) -> Face:
     across = (right_eye - left_eye) + (mouth - eyes) * -1j or 1
     pose = Pose(anchor + eyes, across / abs(across) * size.imag * EYES_PER_BOX)
     box = Box(corner.real, corner.imag, size.real, size.imag)
-    return Face(box, pose, 1 / (1 + math.exp(-logit)))
+    return Face(box, pose, (logit - LEAST_LOGIT) / (SURE_LOGIT - LEAST_LOGIT))

@@ -42,7 +42,7 @@ class View(NamedTuple):
 class Face:
     box: Box  # brow to chin, cheek to cheek
     pose: Pose  # from between the eyes; the unit is their distance apart when seen from the front
-    score: float  # how surely it is a face, from 0 to 1
+    certainty: float  # that it is a face: 0 is barely, 1 is beyond what wheels and roses reach
     points: Floats | None = None  # the mesh, (468, 3), where it could be fitted
 
     @property

@@ -29,6 +29,7 @@ CHEEKS = np.s_[18:30, 6:42]
 MOUTH = np.s_[36:56, 12:36]
 LOWER_FACE = np.s_[34:62, 6:42]
 CHIN = np.s_[46:62, 12:36]
+STILL = 0.012  # of the cheeks' brightness; a talking mouth changes by 0.02 to 0.1
 LONGEST_STEP = 0.35  # seconds; further apart, two samples say nothing of movement
 
 
@@ -37,6 +38,16 @@ class LipReader:
 
     def __init__(self) -> None:
         self._last: tuple[float, Pose, Floats] | None = None
+        self._fitted: tuple[Face, Pose, Floats] | None = None
+
+    def is_still(self, bgr: Pixels) -> bool:
+        """Whether the face is as it was when its mesh was fitted, so that the mesh still holds."""
+        if self._fitted is None:
+            return False
+        _, pose, patch = self._fitted
+        change = cv2.absdiff(_patch(bgr, pose), patch)
+        most = max(cv2.mean(change[part])[0] for part in (HEAD, MOUTH))
+        return most < STILL * cv2.mean(patch[CHEEKS])[0]
 
     def read(self, time: float, bgr: Pixels, face: Face) -> tuple[float, ...]:
         """The value of each of SIGNALS."""
@@ -54,6 +65,8 @@ class LipReader:
         if self._last is not None and time - self._last[0] <= LONGEST_STEP:
             motion, head_motion, opening = _movement(bgr, *self._last[1:], pose)
         self._last = time, pose, patch
+        if self._fitted is None or face is not self._fitted[0]:
+            self._fitted = face, pose, patch
         yaw = math.atan2(deep, math.hypot(across, down))
         return (
             *(sum(gaps) / len(gaps), width, jaw, float(dark), float(bright)),

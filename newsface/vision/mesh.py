@@ -14,7 +14,7 @@ from newsface.vision.face import Face, Pose, View
 from newsface.vision.network import SIDE, Network
 
 MARGIN = View(width=1.5, top=-0.75, size=(SIDE, SIDE))  # around the box, as the network was taught
-LEAST_LOGIT = 0.0
+SURE_LOGIT = 7.0
 LEFT_EYE, RIGHT_EYE = [33, 133], [362, 263]  # corners, left and right as the viewer sees them
 
 
@@ -27,16 +27,16 @@ class Mesher:
         upright = near.pose.unit / abs(near.pose.unit)
         frame = Pose(complex(*near.box.centre), upright * max(near.box.width, near.box.height))
         found, logit = self._network.run(frame.crop(bgr, MARGIN, cv2.BORDER_CONSTANT))
-        if logit.item() < LEAST_LOGIT:
+        if logit.item() < 0:
             return None
         placing = np.zeros((3, 4))
         placing[:2, [0, 1, 3]] = frame.matrix(MARGIN)
         placing[2, 2] = abs(frame.unit) * MARGIN.width / SIDE
-        points = cv2.transform(found.reshape(-1, 1, 3), placing)[:, 0]
+        points = np.asarray(cv2.transform(found.reshape(-1, 1, 3), placing)[:, 0], np.float32)
         across, down = points[:, 0], points[:, 1]
         left, top = float(across.min()), float(down.min())
         box = Box(left, top, float(across.max()) - left, float(down.max()) - top)
-        return Face(box, _pose(points), 1 / (1 + math.exp(-logit.item())), points)
+        return Face(box, _pose(points), logit.item() / SURE_LOGIT, points)
 
 
 def eye_line(points: Floats) -> tuple[float, float, float]:

@@ -23,7 +23,7 @@ def palette(pixels: np.ndarray) -> Floats:
 
     The dot product of two palettes is 1 for the same colours, and 0 for none in common.
     """
-    shade, first, second = pixels.reshape(-1, 3).T
+    shade, first, second = (pixels[..., channel].ravel() for channel in range(3))
     tints = TINTS.take(first, 0)[:, :, None] * TINTS.take(second, 0)[:, None, :]
     return np.sqrt(SHADES.take(shade, 0).T @ tints.reshape(len(shade), -1) / len(shade)).ravel()
 

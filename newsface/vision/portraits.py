@@ -47,7 +47,12 @@ def _quality(face: Face) -> float:
     eyes = abs(face.pose.unit)
     frontal = math.hypot(*eye_line(face.points)[:2]) / eyes
     lids = np.linalg.norm(face.points[UPPER_LIDS] - face.points[LOWER_LIDS], axis=1).mean() / eyes
-    return face.score * frontal**2 * eyes**0.25 * min(1.0, 0.5 + 0.5 * float(lids) / OPEN_EYE)
+    return (
+        min(1.0, face.certainty)
+        * frontal**2
+        * eyes**0.25
+        * min(1.0, 0.5 + 0.5 * float(lids) / OPEN_EYE)
+    )
 
 
 def mean_look(portraits: Sequence[Portrait]) -> Floats:

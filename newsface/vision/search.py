@@ -14,6 +14,8 @@ from newsface.vision.detector import Detector
 from newsface.vision.face import Face
 
 TILE_SECONDS = 2.0  # between looks at the tiles
+CALM_SECONDS = 2.0
+SLOWEST = 3.0
 FINE_TILE = 0.55  # of the frame's shorter side
 SMALLEST_TILE = 128  # pixels; there is nothing more to be seen in less
 TILE_OVERLAP = 0.15
@@ -29,7 +31,8 @@ class Search:
     def __init__(self, detector: Detector, settings: PictureSettings) -> None:
         self._detector = detector
         self._settings = settings
-        self._looked = self._tiled = -math.inf
+        self._looked = self._tiled = self._last_news = -math.inf
+        self._followed = 0
         self._seen: dict[Box, np.ndarray] = {}
 
     def forget(self) -> None:
@@ -37,12 +40,17 @@ class Search:
         self._seen.clear()
 
     def find(self, frame: Frame, known: Sequence[Face]) -> list[Face]:
-        if frame.time - self._looked < 1 / self._settings.faces_per_second - 0.02:
+        if len(known) != self._followed:
+            self._followed, self._last_news = len(known), frame.time
+        # The longer the same faces have held the screen, the less likely another is.
+        calm = (frame.time - self._last_news) / CALM_SECONDS if known else 0
+        slowing = min(SLOWEST, max(1.0, calm))
+        if frame.time - self._looked < slowing / self._settings.faces_per_second - 0.02:
             return []
         self._looked = frame.time
         height, width = frame.bgr.shape[:2]
         found = self._look(frame, [Box(0, 0, width, height)], known)
-        if self._settings.small_faces and frame.time - self._tiled >= TILE_SECONDS:
+        if self._settings.small_faces and frame.time - self._tiled >= slowing * TILE_SECONDS:
             self._tiled = frame.time
             side = min(width, height)
             if side < max(width, height):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,17 +17,17 @@ CUT_CHANGE = 0.2
 CUT_CONTRAST = 2.0  # times the change between the frames around it
 CUT_LEAD = 0.15  # and this much more than it
 NEIGHBOURS = 3
-MOVED_CHANGE = 0.62  # below this, in the same colours, the scene has only moved or jumped
-MOVED_COLOURS = 0.006
 RELIT = 0.85  # two frames this alike are one scene in another light
 FLASH_SECONDS = 0.3
 FLASH_RETURN = 0.5  # the change across a flash is less than this share of the change into it
-DISSOLVE_REACHES = (0.2, 0.4, 0.8)  # seconds either side
+DISSOLVE_REACHES = (0.8, 0.4, 0.2)  # seconds either side
 DISSOLVE_CHANGE = 0.3
+DISSOLVE_UNEVENNESS = 3.0  # a step this many times the present one is a cut nearby
+DISSOLVE_TAIL = 0.55  # its last part is too faint to be seen as a blend
 HALF_DISSOLVED = 0.4
 SHORTEST_SHOT = 0.25
 KIND_SECONDS = 0.3  # black, bars or snow must last this long
-HORIZON = DISSOLVE_REACHES[-1] + 0.1
+HORIZON = max(DISSOLVE_REACHES) + 0.1
 
 
 @dataclass(eq=False)
@@ -37,14 +38,22 @@ class Take:
     transition: str
     kinds: Counter[str] = field(default_factory=Counter)
     end: float | None = None  # until the next begins
+    arrived: float = -math.inf  # the last blended frame of the dissolve into it
 
     @property
     def kind(self) -> str:
         return max(self.kinds, key=self.kinds.__getitem__, default="picture")
 
+    def established(self, time: float) -> bool:
+        return time - self.start >= SHORTEST_SHOT and bool(self.kinds)
+
+    def arriving(self, time: float) -> bool:
+        """Whether the dissolve that began this shot may still be going on."""
+        return time - self.arrived <= DISSOLVE_TAIL
+
     def give_way(self, time: float, transition: str) -> Take:
         self.end = time
-        return Take(time, transition)
+        return Take(time, transition, arrived=time if transition == "dissolve" else -math.inf)
 
     def shot(self, recording_end: float) -> Shot:
         return Shot(self.start, self.end or recording_end, self.kind, self.transition)
@@ -61,33 +70,30 @@ class Placed:
 
 def place_in_shots(frames: Iterable[Frame]) -> Iterator[Placed]:
     take = Take(0.0, "cut")
-    dissolving: Take | None = None
+    blended = False
     for window in _windows(frames):
         now = window.now
-        settled = now.time - take.start >= SHORTEST_SHOT and bool(take.kinds)
         jolted = window.jolts()
         flash = jolted and window.flashes()
-        if settled and (window.reshaped() or (jolted and not flash and take.kind != "snow")):
-            take, settled = take.give_way(now.time, "cut"), False
+        cut = window.reshaped() or (jolted and not flash and take.kind != "snow")
+        if cut and take.established(now.time):
+            take, blended = take.give_way(now.time, "cut"), False
         if not now.frame.sampled:
             continue
-        blend = window.blend()
-        if blend is not None and blend.since > take.start:
-            dissolving = take
-        if dissolving is take and (blend is None or blend.share >= HALF_DISSOLVED):
-            if settled:
-                take, settled = take.give_way(now.time, "dissolve"), False
-            dissolving = None
-        if settled and now.kind != take.kind and window.keeps_kind():
-            take = take.give_way(now.time, "cut" if take.kind == "snow" else "dissolve")
+        share = window.blend()
+        if take.arriving(now.time):
+            if share is not None:
+                take.arrived = now.time
+        elif take.established(now.time) and (blended if share is None else share >= HALF_DISSOLVED):
+            take = take.give_way(now.time, "dissolve")
+        blended = share is not None
+        if now.kind != take.kind and window.keeps_kind():
+            if take.kind == "picture" and take.arriving(now.time):
+                take.kinds.clear()  # it was a fade, and this is what it led to
+            elif take.established(now.time):
+                take = take.give_way(now.time, "cut" if take.kind == "snow" else "dissolve")
         take.kinds[now.kind] += 1
-        yield Placed(now.frame, take, now.kind == "picture" and blend is None and not flash)
-
-
-@dataclass(frozen=True)
-class _Blend:
-    share: float
-    since: float
+        yield Placed(now.frame, take, now.kind == "picture" and not blended and not flash)
 
 
 class _Window:
@@ -123,9 +129,7 @@ class _Window:
     def jolts(self) -> bool:
         """Whether the picture changed at a stroke, more than its movement explains."""
         step = self.steps[self.at]
-        if step < CUT_CHANGE:
-            return False
-        if step < MOVED_CHANGE and self.now.recolouring(self.scenes[self.at - 1]) < MOVED_COLOURS:
+        if step < CUT_CHANGE or not self.now.differs(self.scenes[self.at - 1], CUT_CHANGE):
             return False
         before = self.steps[max(0, self.at - NEIGHBOURS) : self.at]
         after = self.steps[self.at + 1 : self.at + 1 + NEIGHBOURS]
@@ -138,14 +142,18 @@ class _Window:
         last, step = self.scenes[self.at - 1], self.steps[self.at]
         pairs = [(last, s) for s in self.scenes[self.at : self._index(FLASH_SECONDS) + 1]]
         pairs += [(s, self.now) for s in self.scenes[self._index(-FLASH_SECONDS) : self.at - 1]]
-        return any(a.change(b) < FLASH_RETURN * step or a.likeness(b) > RELIT for a, b in pairs)
+        return any(not a.differs(b, FLASH_RETURN * step) or a.likeness(b) > RELIT for a, b in pairs)
 
-    def blend(self) -> _Blend | None:
+    def blend(self) -> float | None:
+        pace = max(self.steps[self.at : self.at + 2])
         for reach in DISSOLVE_REACHES:
-            before, after = self.scenes[self._index(-reach)], self.scenes[self._index(reach)]
+            first, last = self._index(-reach), self._index(reach)
+            if max(self.steps[first + 1 : last + 1], default=0) > DISSOLVE_UNEVENNESS * pace:
+                continue
+            before, after = self.scenes[first], self.scenes[last]
             share = self.now.blend(before, after)
-            if share is not None and before.change(after) > DISSOLVE_CHANGE:
-                return _Blend(share, before.time)
+            if share is not None and before.differs(after, DISSOLVE_CHANGE):
+                return share
         return None
 
     def keeps_kind(self) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,10 +20,12 @@ from newsface.vision.search import Search
 from newsface.vision.trails import LONGEST_GAP, Trail, sequel_of
 
 MOST_FACES = 10  # followed at once; in a crowd, the largest
+MOST_ENDED = 200  # trails waiting for a sequel, in an endless shot of passers-by
 SMALLEST_FACE = 14  # pixels high
-SURE_WITHOUT_MESH = 0.75  # a detection this sure is a face turned aside or half covered
+WORTH_FOLLOWING = 0.6  # a detection this certain that takes no mesh may be a face turned aside
+SECOND_OPINION_SECONDS = 0.25
 PATIENCE = 0.7  # seconds for which a lost face is sought where it was
-SHORTEST_TRACK = 0.35
+SHORTEST_GUEST = 1.0  # seconds in another face's place that mean another person
 SAME_PLACE = 0.3
 EDGE_REACH = 0.8  # a track this near the edge of its shot was there all along
 
@@ -37,16 +40,18 @@ class FaceModels:
 class Tracker:
     """The mesh carries a face from one sample to the next; the detector only finds new ones."""
 
-    def __init__(self, models: FaceModels, settings: PictureSettings) -> None:
+    def __init__(self, models: FaceModels, settings: PictureSettings, start: float) -> None:
+        self._start = start
         self._models = models
         self._search = Search(models.detector, settings)
         self._live: list[Trail] = []
         self._ended: list[Trail] = []
+        self._tracks: list[Track] = []
 
     def see(self, frame: Frame) -> None:
         present: list[Face] = []
         for trail in list(self._live):
-            face = self._models.mesher.fit(frame.bgr, trail.last)
+            face = self._follow(frame, trail)
             if face and not any(face.covers(other) for other in present):
                 present.append(face)
                 self._add(frame, face, trail)
@@ -61,36 +66,62 @@ class Tracker:
             if face and not any(face.covers(other) for other in present):
                 present.append(face)
                 lost = (t for t in self._live if t.end < frame.time and t.last.covers(face))
-                trail = self._add(frame, face, next(lost, None))
-                trail.best_detection = max(trail.best_detection, found.score)
+                self._add(frame, face, next(lost, None))
+        if len(self._ended) > MOST_ENDED:
+            self._settle(math.inf)
+
+    def _follow(self, frame: Frame, trail: Trail) -> Face | None:
+        if trail.lips.is_still(frame.bgr):
+            return trail.last
+        face = self._models.mesher.fit(frame.bgr, trail.last)
+        if (face and face.certainty >= 1) or frame.time - trail.doubted < SECOND_OPINION_SECONDS:
+            return face
+        trail.doubted = frame.time
+        return self._second_opinion(frame, face or trail.last) or face
 
     def _confirm(self, frame: Frame, found: Face) -> Face | None:
         rough = self._models.mesher.fit(frame.bgr, found)
-        face = rough and self._models.mesher.fit(frame.bgr, rough)
-        return face or (found if found.score >= SURE_WITHOUT_MESH else None)
+        if rough and rough.certainty >= 1:
+            return self._models.mesher.fit(frame.bgr, rough)
+        return self._second_opinion(frame, found) or rough
 
-    def _add(self, frame: Frame, face: Face, trail: Trail | None) -> Trail:
+    def _second_opinion(self, frame: Frame, doubtful: Face) -> Face | None:
+        """The mesh is unsure of faces in profile, very small or half covered. Ask the detector."""
+        closer = self._models.detector.look_closer(frame.bgr, doubtful)
+        if closer is None:
+            return None
+        if face := self._models.mesher.fit(frame.bgr, closer):
+            return replace(face, certainty=max(face.certainty, closer.certainty))
+        return closer if closer.certainty >= WORTH_FOLLOWING else None
+
+    def _add(self, frame: Frame, face: Face, trail: Trail | None) -> None:
         if trail is not None:
             if trail.extend(frame, face):
-                return trail
+                return
             self._end(trail)
         self._live.append(Trail(frame, face, identity=self._models.recogniser is not None))
-        return self._live[-1]
 
     def _end(self, trail: Trail) -> None:
         self._live.remove(trail)
         recent = [other for other in self._ended if trail.start - other.end <= LONGEST_GAP]
-        if earlier := sequel_of(trail, recent):
+        unreplaced = [one for one in recent if not any(_replaces(other, one) for other in recent)]
+        if earlier := sequel_of(trail, unreplaced):
             earlier.absorb(trail)
         else:
             self._ended.append(trail)
 
-    def finish(self, shot: Span) -> list[Track]:
+    def finish(self, end: float) -> list[Track]:
         for trail in list(self._live):
             self._end(trail)
-        lasting = [trail for trail in self._ended if trail.end - trail.start >= SHORTEST_TRACK]
+        self._settle(end)
+        return self._tracks
+
+    def _settle(self, shot_end: float) -> None:
+        shot = Span(self._start, shot_end)
+        lasting = [trail for trail in self._ended if trail.is_a_face()]
         kept = [trail for trail in lasting if not any(_fills_gap(trail, t) for t in lasting)]
-        return [self._track(trail, _extent(trail, kept, shot)) for trail in kept]
+        self._tracks += [self._track(trail, _extent(trail, kept, shot)) for trail in kept]
+        self._ended.clear()
 
     def _track(self, trail: Trail, extent: Span) -> Track:
         rows = trail.rows()
@@ -103,6 +134,11 @@ class Tracker:
             thumbnail=best(trail.portraits, 1)[0].thumbnail,
             embeddings=embeddings(trail.portraits, self._models.recogniser),
         )
+
+
+def _replaces(later: Trail, earlier: Trail) -> bool:
+    stayed = later.end - later.start >= SHORTEST_GUEST
+    return stayed and later.start >= earlier.end and later.first.covers(earlier.last)
 
 
 def _fills_gap(trail: Trail, longer: Trail) -> bool:

@@ -21,6 +21,10 @@ GRADUAL_CHANGE = 0.06
 GRADUAL_SECONDS = 0.7
 PORTRAIT_SECONDS = 0.5
 PORTRAITS_KEPT = 8
+COLUMNS = 5 + len(SIGNALS)
+
+SHORTEST_TRACK = 0.35
+SURE_SAMPLES, SURE_SHARE = 2, 0.15
 
 LONGEST_GAP = 3.0  # seconds that a face may go unseen within a track
 FURTHEST_STEP = 0.6  # face heights across a gap, and as many again each second
@@ -30,13 +34,13 @@ SAME_LOOK = 0.84
 
 class Trail:
     def __init__(self, frame: Frame, face: Face, identity: bool) -> None:
-        self.start = self.end = frame.time
+        self.start = self.end = self.doubted = frame.time
         self.first = self.last = face
-        self.best_detection = 0.0
+        self._sure_samples = 0
         self.portraits: list[Portrait] = []
         self._identity = identity
         self._rows = array("d")
-        self._lips = LipReader()
+        self.lips = LipReader()
         self._heads: deque[tuple[float, Floats]] = deque()
         self._next_portrait = -math.inf
         self.extend(frame, face)
@@ -48,8 +52,9 @@ class Trail:
         height, width = frame.bgr.shape[:2]
         x, y, across, down = face.box
         self._rows.extend((frame.time, x / width, y / height, across / width, down / height))
-        self._rows.extend(self._lips.read(frame.time, frame.bgr, face))
+        self._rows.extend(self.lips.read(frame.time, frame.bgr, face))
         self.end, self.last = frame.time, face
+        self._sure_samples += face.certainty >= 1
         if frame.time >= self._next_portrait:
             self._next_portrait = frame.time + max(PORTRAIT_SECONDS, (self.end - self.start) / 2)
             self.portraits.append(Portrait.take(frame.bgr, face, self._identity))
@@ -68,14 +73,18 @@ class Trail:
             self._heads.popleft()
         return True
 
+    def is_a_face(self) -> bool:
+        needed = max(SURE_SAMPLES, SURE_SHARE * len(self._rows) / COLUMNS)
+        return self.end - self.start >= SHORTEST_TRACK and self._sure_samples >= needed
+
     def rows(self) -> Floats:
         """One row a sample: its time, its box in shares of the frame, and the lip signals."""
-        return np.array(self._rows).reshape(-1, 5 + len(SIGNALS))
+        return np.array(self._rows).reshape(-1, COLUMNS)
 
     def absorb(self, later: Trail) -> None:
         self._rows.extend(later._rows)
         self.end, self.last = later.end, later.last
-        self.best_detection = max(self.best_detection, later.best_detection)
+        self._sure_samples += later._sure_samples
         self.portraits = best(self.portraits + later.portraits, PORTRAITS_KEPT)
 
 

@@ -33,14 +33,14 @@ def watch(
     models = face_models(weights, settings.identity)
     reader = OverlayReader(weights) if settings.text_per_second else None
     rate = max(settings.lips_per_second, settings.faces_per_second, settings.text_per_second)
-    decoder = Decoder(recording, rate)
+    decoder = Decoder(recording, rate, settings.deblock)
     shots: list[Shot] = []
     tracks: list[Track] = []
     aspects: defaultdict[float, int] = defaultdict(int)
     text_slot = -1
     with closing(decoder.frames()) as frames:
         for take, shot_frames in groupby(place_in_shots(frames), key=lambda placed: placed.take):
-            tracker = Tracker(models, settings)
+            tracker = Tracker(models, settings, take.start)
             for placed in shot_frames:
                 frame = placed.frame
                 aspects[frame.display.aspect] += 1
@@ -53,7 +53,7 @@ def watch(
                 if progress and recording.duration:
                     progress(min(1.0, frame.time / recording.duration))
             shots.append(take.shot(decoder.end))
-            tracks += tracker.finish(shots[-1])
+            tracks += tracker.finish(shots[-1].end)
     notes = decoder.notes() if shots else ["No frame of the picture could be decoded."]
     aspect = max(aspects, key=aspects.__getitem__, default=16 / 9)
     tracks.sort(key=lambda track: (track.start, track.boxes[0, 0]))
