@@ -48,31 +48,40 @@ class Overlay:
             if track:
                 _rectangle(picture, box, COLOURS[who.status], max(1, size // 10))
             places.append((box, who, track is not None))
-        taken: list[Box] = []
+        taken = [box for box, *_ in places]  # a name over another face would pass for theirs
         for box, who, on_camera in places:  # after the boxes, so that no line crosses a name
-            taken.append(_plate(picture, box, who, _note(who, on_camera), size, taken))
+            if who.name:
+                note = _note(who) if on_camera else f"voice, {_note(who)}"
+                taken.append(_plate(picture, box, who.name, COLOURS[who.status], note, size, taken))
 
 
 def _box_at(track: Track, time: float) -> Box:
     return Box(*(np.interp(time + STEADYING, track.times, side).mean() for side in track.boxes.T))
 
 
-def _note(who: Who, on_camera: bool) -> str:
-    status = {"confirmed": "confirmed", "machine": f"machine guess, {who.probability or 0:.0%}"}
-    return ", ".join(filter(None, (not on_camera and "voice", status.get(who.status))))
+def _note(who: Who) -> str:
+    return "confirmed" if who.status == "confirmed" else f"machine guess, {who.probability:.0%}"
 
 
 def _rectangle(picture: Pixels, box: Box, colour: tuple[int, ...], thickness: int) -> None:
     cv2.rectangle(picture, [round(side) for side in box], colour, thickness)
 
 
-def _plate(picture: Pixels, face: Box, who: Who, note: str, size: int, taken: list[Box]) -> Box:
-    name = "".join(map(_drawable, unicodedata.normalize("NFC", who.called)))
+def _plate(
+    picture: Pixels,
+    face: Box,
+    name: str,
+    colour: tuple[int, ...],
+    note: str,
+    size: int,
+    taken: list[Box],
+) -> Box:
+    name = "".join(map(_drawable, unicodedata.normalize("NFC", name)))
     height, width = picture.shape[:2]
     size = max(1, min(size, size * width // (_width(name, size, BOLD) + 2 * size)))
     small, margin = round(size * SMALL_PRINT), size // 3
     across = max(_width(name, size, BOLD), _width(note, small, PLAIN)) + 2 * margin
-    down = size + 2 * margin + (small + margin // 2 if note else 0)
+    down = size + 2 * margin + small + margin // 2
     left = np.clip(face.centre[0] - across / 2 if face.area else face.x, 0, max(0, width - across))
     below, above = face.bottom + margin, face.y - margin - down
     tops = [top for top in (below, above, below + down, above - down) if 0 <= top <= height - down]
@@ -81,15 +90,13 @@ def _plate(picture: Pixels, face: Box, who: Who, note: str, size: int, taken: li
     _rectangle(picture, plate, PLATE, cv2.FILLED)
     x, baseline = round(plate.x + margin), round(plate.y + margin + size * 0.85)
     cv2.putText(picture, name, (x, baseline), INK, FONT, size, BOLD)
-    if note:
-        colour = COLOURS[who.status]
-        cv2.putText(picture, note, (x, baseline + small + margin), colour, FONT, small, PLAIN)
+    cv2.putText(picture, note, (x, baseline + small + margin), colour, FONT, small, PLAIN)
     return plate
 
 
 @cache
 def _width(text: str, size: int, weight: int) -> int:
-    return cv2.getTextSize((0, 0), text, (0, size), FONT, size, weight)[2] if text else 0
+    return cv2.getTextSize((0, 0), text, (0, size), FONT, size, weight)[2]
 
 
 @cache

@@ -19,7 +19,7 @@ from av.video.reformatter import VideoReformatter
 from newsface.errors import NewsfaceError
 from newsface.media.frame import Pixels
 from newsface.media.opening import Recording, picture_stream
-from newsface.media.playback import SOUND_RATE, Shown, SoundTrack, evenly, pictures
+from newsface.media.playback import SOUND_RATE, Shown, SoundTrack, evenly, pictures, restamped
 from newsface.media.seeking import Decoded, decode_from, past_run_up
 from newsface.media.sound import sound_tracks
 from newsface.media.timecode import USUAL_RATE
@@ -67,6 +67,7 @@ def encode(
     with recording.open() as container:
         stream = picture_stream(container)
         picture = None if stream is None else stream.index
+        is_avi = container.format.name == "avi"
 
     with replacing(target) as draft, ExitStack() as stack:
 
@@ -75,7 +76,8 @@ def encode(
 
         chosen = sound_tracks(recording)[:1] if tracks is None else tracks
         sounds = [SoundTrack(decoded(index), start) for index in chosen]
-        seen = () if picture is None else past_run_up(start - 1 / rate, decoded(picture))
+        seen = iter(()) if picture is None else decoded(picture)
+        seen = past_run_up(start - 1 / rate, restamped(seen, recording.origin) if is_avi else seen)
         frames = evenly(pictures(seen, quality.tallest), first, rate)
         try:
             with av.open(str(draft), "w", "mp4", {"movflags": "+faststart"}) as output:

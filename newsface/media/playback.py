@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from heapq import heappop, heappush
 from itertools import chain, count, groupby
 from typing import NamedTuple
 
@@ -21,6 +23,7 @@ TICKS = Fraction(1, 90_000)
 BT709, BT601 = 1, 6  # FFmpeg's numbers for the colour matrices
 RGB, UNSTATED = 0, 2
 HIGH_DEFINITION = 720
+DEEPEST_REORDER = 8  # frames
 SAME_SHAPE = 0.03  # aspects nearer than this are stretched to match, with no border
 TURNS = {
     1: [("transpose", "cclock")],
@@ -50,6 +53,18 @@ class _Form(NamedTuple):
         assert display is not None
         pixels = frame.format.name
         return cls(frame.width, frame.height, pixels, display.aspect, display.quarter_turns)
+
+
+def restamped(decoded: Iterable[Decoded], origin: float) -> Iterator[Decoded]:
+    """AVI stamps frames in the order they are stored, so each takes the earliest stamp left."""
+    waiting: deque[Decoded] = deque()
+    times: list[float] = []
+    for each in decoded:
+        waiting.append(each)
+        heappush(times, each.time if each.frame.time is None else each.frame.time - origin)
+        if len(waiting) > DEEPEST_REORDER:
+            yield waiting.popleft()._replace(time=heappop(times))
+    yield from (each._replace(time=heappop(times)) for each in waiting)
 
 
 def pictures(decoded: Iterable[Decoded], tallest: int | None) -> Iterator[Shown]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,7 @@ class Selection:
         with self._database.reading() as connection:
             namesakes = exporting.namesakes(connection, programme.id)
 
-            def parts(rows: list[Row]) -> tuple[Part, ...]:
+            def parts(rows: Iterable[Row]) -> tuple[Part, ...]:
                 return parts_of(rows, namesakes, self._authorities)
 
             own = exporting.within(programme.id)
@@ -91,5 +92,6 @@ def _captions(connection: Connection, programme: int, everyone: tuple[Part, ...]
 
     observed = observations.load(connection, programme)
     transcript = Transcript.of(observed.captions)
-    turns = caption_turns(observed.captions, transcript)
-    return attribute(remove_lag(observed, transcript, turns), everyone)
+    if "transcript" not in observed.cues_present:  # words taken from the sound are on time
+        transcript = remove_lag(observed, transcript, caption_turns(observed.captions, transcript))
+    return attribute(transcript, everyone)

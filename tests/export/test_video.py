@@ -32,9 +32,14 @@ def test_nothing_is_drawn_once_the_appearance_is_over():
 
 
 def test_a_confirmed_name_has_its_own_colour():
-    picture = drawn(1.0, Who("Ilsa Drummel", "confirmed"))
+    picture = drawn(1.0, Who("Ilsa Drummel", "confirmed", "Ilsa Drummel"))
     assert where(picture, COLOURS["confirmed"]).any()
     assert not where(picture, COLOURS["machine"]).any()
+
+
+def test_the_unnamed_get_a_box_alone():
+    picture = drawn(1.0, Who("Unnamed speaker 1"))
+    assert where(picture, COLOURS["unnamed"]).any() and not where(picture, PLATE).any()
 
 
 def test_a_voice_is_named_in_the_corner():
@@ -44,7 +49,7 @@ def test_a_voice_is_named_in_the_corner():
 
 def test_accents_are_drawn_as_far_as_the_font_has_them():
     def name(text):
-        return drawn(1.0, Who(text)).tobytes()
+        return drawn(1.0, Who(text, "confirmed", text)).tobytes()
 
     assert len({name("Zoë Dvořák"), name("Zoe Dvorak"), name("Zo? Dvo??k")}) == 3
     assert name("Zoe\u0308") == name("Zoë")
@@ -56,4 +61,4 @@ def test_names_stay_in_the_picture_and_off_each_other():
     one = where(drawn(1.0, GUESS, boxes=corner), PLATE).sum()
     assert one == pytest.approx(where(drawn(), PLATE).sum(), rel=0.02)
     assert where(drawn(1.0, GUESS, GUESS, boxes=corner), PLATE).sum() > 1.9 * one
-    assert not drawn(1.0, Who("Ilsa " * 40))[:, -1].max() > max(PLATE)
+    assert not drawn(1.0, Who("Ilsa", "confirmed", "Ilsa " * 20))[:, -1].max() > max(PLATE)

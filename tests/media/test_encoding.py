@@ -81,6 +81,17 @@ def test_a_change_of_shape_gets_borders_and_drawing_stays_within_them(tmp_path):
     assert np.flatnonzero(frames[80][50, :, 1] > 128).tolist() == list(range(48, 144))
 
 
+def test_reordered_frames_in_an_avi_do_not_judder(tmp_path):
+    found = numbers(cut(tape(tmp_path / "a.avi", audio=None), 5.32, 7.4))
+    assert found == list(range(132, 184))  # its first frame is stamped one late
+
+
+def test_tracks_are_mixed(tmp_path):
+    source = tape(tmp_path / "a.mkv", 2, audio="flac")
+    once, twice = (sound_of(cut(source, tracks=tracks)).std() for tracks in ([1], [1, 1]))
+    assert twice == pytest.approx(2 * once, rel=0.05)
+
+
 def test_anamorphic_pixels_become_square(tmp_path):
     def widen(stream):
         stream.codec_context.sample_aspect_ratio = Fraction(3, 2)
