@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/newsface demo
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -rs
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -56,7 +56,7 @@ class Archive:
         """The further reads that the web pages need."""
         from newsface.verbs.browse import Browse
 
-        return Browse(self.database)
+        return Browse(self.database, self.models_folder)
 
     def _changing(self) -> AbstractContextManager[Connection]:
         self.database.require()

@@ -30,7 +30,9 @@ def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     with open_file(path) as file:
-        reading = from_bytes(file.read(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        reading = from_bytes(
+            file.read(), cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"]
+        ).best()
     if reading is None:
         raise NewsfaceError(f"{path} is not text. Save it as UTF-8.")
     return str(reading)

@@ -25,7 +25,6 @@ def publish_with_followers(connection: Connection, changed: Collection[int]) -> 
 def publish(connection: Connection, programme: int) -> None:
     stored = programmes.find(connection, id=programme)
     content_hash = stored.content_hash
-    withheld = [Correction("anonymous", (Place(**place),)) for place in stored.withheld or ()]
     rows = analyses.load_appearances(connection, programme)
     banners = analyses.load_banners(connection, programme)
     bags = analyses.load_bag_outlines(connection, programme)
@@ -40,12 +39,18 @@ def publish(connection: Connection, programme: int) -> None:
         bags,
         analyses.load_verdicts(connection, programme),
         linked,
-        [*withheld, *entries.standing(connection, content_hash=content_hash)],
+        [*_withheld(stored), *entries.standing(connection, content_hash=content_hash)],
     )
     settled = _with_people(connection, settled, content_hash)
     summaries = [_summary(naming, rows, banners) for naming in settled]
     namings.save(connection, programme, settled, summaries, rows)
     people.use_best_spellings(connection, {naming.person for naming in settled if naming.person})
+
+
+def _withheld(programme: Any) -> list[Correction]:
+    """A forgotten person's words must go to nobody else, whoever they now sound like."""
+    places = tuple(Place(**place) for place in programme.withheld or ())
+    return [Correction("split", places), Correction("anonymous", places)] if places else []
 
 
 def _with_people(connection: Connection, settled: Sequence[Naming], scope: str) -> list[Naming]:
