@@ -28,6 +28,8 @@ VOICES = ("exact", "noisy", "none", "staff")
 LETTERS_A_SECOND = 16
 MARKED_STORIES = 0.6
 WITHOUT_COMMAS = 0.15  # of programmes; some captioners leave them out
+MOST_PROGRAMMES = 24  # of one source; the rest stand in for live captions, with their faults
+LOST_MARKS, LOST_STOPS, LOST_WORDS = 0.08, 0.15, 0.04
 MISPLACED_STORIES = 0.15
 SPLIT_VOICES = 0.15
 PITCH = {"low": 118, "high": 195}
@@ -49,6 +51,7 @@ class Broadcast:
     script: Script
     lines: list[Line]  # one for each turn
     story_starts: list[float]
+    live: bool  # it has been given the faults of live captions
 
     def is_speaker(self, person: int, turn: int) -> bool | None:
         """Whether a person of the script says a turn; None where the transcript cannot tell."""
@@ -83,7 +86,7 @@ def read_broadcasts(
         for story in map(json.loads, lines):
             if keep(story["turns"]):
                 programmes.setdefault(story["programme"], []).append(story["turns"])
-    for programme, stories in programmes.items():
+    for number, (programme, stories) in enumerate(programmes.items()):
         rng = random.Random(programme)
         dropped = "," if rng.random() < WITHOUT_COMMAS else ""
         cues: list[Cue] = []
@@ -93,9 +96,13 @@ def read_broadcasts(
             for turn in story:
                 marked = turn is story[0] and rng.random() < MARKED_STORIES
                 words = turn["text"].upper().replace(dropped, "")
+                mark = ">>> " if marked else ">> "
+                if number >= MOST_PROGRAMMES:
+                    mark = "" if rng.random() < LOST_MARKS else mark
+                    words = _as_typed_live(words, rng)
                 starts.append(now)
                 truths.append(Line(turn["speaker"], turn["role"], turn["voice"]))
-                for text in textwrap.wrap(f"{'>>>' if marked else '>>'} {words}", 64, **_WHOLE):
+                for text in textwrap.wrap(mark + words, 64, **_WHOLE):
                     cues.append(Cue(now, now + len(text) / LETTERS_A_SECOND, text))
                     now = cues[-1].end
         captions = find_names(tuple(cues))
@@ -103,7 +110,19 @@ def read_broadcasts(
         turns = caption_turns(captions, transcript)
         known = [truths[bisect_right(starts, turn.middle) - 1] for turn in turns]
         source = path.name.split(".")[0]
-        yield Broadcast(programme, source, read_script(transcript, turns), known, story_starts)
+        script, live = read_script(transcript, turns), number >= MOST_PROGRAMMES
+        yield Broadcast(programme, source, script, known, story_starts, live)
+
+
+def _as_typed_live(text: str, rng: random.Random) -> str:
+    words = (word for word in text.split() if rng.random() >= LOST_WORDS)
+    slips = {",": ("", "", "."), "?": (".",), ".": (".", ".", ",")}
+    return " ".join(
+        word[:-1] + rng.choice(slips[word[-1]])
+        if word[-1] in slips and len(word) > 4 and rng.random() < LOST_STOPS
+        else word
+        for word in words
+    )
 
 
 _WHOLE: dict = {"break_on_hyphens": False, "break_long_words": False}

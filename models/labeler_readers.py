@@ -134,7 +134,7 @@ def make_cases(teacher: Teacher, broadcasts: Sequence[Broadcast]) -> list[Case]:
         cues = find_cues(script)
         meanings = readers.mention(mention_rows(script, cues))
         kinds = shares(readers.turn(turn_rows(script)))
-        for voices in VOICES:
+        for voices in ("none",) if broadcast.live else VOICES:
             cast = cast_of(broadcast, voices)
             reading = Reading(replace(script, turns=cast.turns), cues, meanings, kinds)
             study = Study(reading, cast, stories_of(broadcast, voices), readers)

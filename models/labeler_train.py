@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from newsface.shipped.models.labeler_corpus import Broadcast, read_broadcasts
+from newsface.shipped.models.labeler_corpus import MOST_PROGRAMMES, Broadcast, read_broadcasts
 from newsface.shipped.models.labeler_readers import (
     STRUCTURE,
     Case,
@@ -30,19 +30,19 @@ from newsface.shipped.models.paper_train import train_paper
 from newsface.captions.names import find_names
 from newsface.captions.reading import read_cues
 from newsface.conclusions import Bag, Candidate
-from newsface.naming.bags import TAGGED
 from newsface.naming.examples import Example, feature_names
 from newsface.naming.fitting import fit_model
+from newsface.naming.labeler import TAGGED
 from newsface.naming.model import Model
 from newsface.naming.readers import Readers
 from newsface.naming.words.cues import CUES
-from newsface.naming.words.study import LOOSE
+from newsface.naming.words.study import HEARSAY, LOOSE
 from newsface.records import Captions, Cue, Mention
 
 FOLDS = 4
 THRESHOLD = 0.75
-MOST_PROGRAMMES = 24  # of one source; the rest teach the wording only
-LARGE_SOURCE_WEIGHT = 0.3
+MOST_CASES = 100  # programmes of one source; the rest teach the wording only
+LARGE_SOURCE_WEIGHT = 0.35
 # Where the weights start. Transcripts have no tags, and few of the openings and sign-offs that fill
 # local news, so these are mostly set rather than learned.
 GUESSES = {
@@ -53,6 +53,9 @@ GUESSES = {
     f"{LOOSE}-opinion": 8.0,
     f"{LOOSE}-linked-gain": 6.0,
 }
+# Real captions hold banter, teasers and montages that transcripts of reports lack. These changes
+# to the learned weights come from model-labelled samples of what was claimed in such captions.
+FOR_REAL_CAPTIONS = {LOOSE: -0.4, HEARSAY: -2.0}
 SIGNS = (
     (
         "opinion|best-claim|shared-words|linked(?!-turns)|read(?!-for-others)|-match|near|lead-in|name-confidence",
@@ -80,7 +83,12 @@ class Trained:
             label_noise=0.01,
             threshold=THRESHOLD,
         )
-        return self.teacher.readers[without_fold], replace(model, about={"credits": CREDITS})
+        terms = dict(model.terms)
+        for name, change in FOR_REAL_CAPTIONS.items():
+            terms[name] = replace(terms[name], weight=terms[name].weight + change)
+        return self.teacher.readers[without_fold], replace(
+            model, terms=terms, about={"credits": CREDITS}
+        )
 
 
 def signs(examples: Sequence[Example]) -> dict[str, int]:
@@ -114,7 +122,7 @@ def plan(broadcasts: Sequence[Broadcast], folds: int) -> tuple[Teacher, list[Bro
         {each.id: index % folds for own in sources.values() for index, each in enumerate(own)},
         {s: LARGE_SOURCE_WEIGHT if len(own) > MOST_PROGRAMMES else 1 for s, own in sources.items()},
     )
-    return teacher, [each for own in sources.values() for each in own[:MOST_PROGRAMMES]]
+    return teacher, [each for own in sources.values() for each in own[:MOST_CASES]]
 
 
 def examples_of(case: Case, teacher: Teacher) -> Iterator[Example]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Appearance, Bag, Banner, Candidate, Cast, Role, Story
 from newsface.naming.candidates import fuller_name, names_like
-from newsface.naming.labeler import BANNER
+from newsface.naming.labeler import BANNER, TAGGED
 from newsface.naming.readers import Readers
 from newsface.naming.shown import Shown, banner_names, banners_by_speaker, tag_names
 from newsface.naming.tables import Names, Table, face_tables, speaker_tables
@@ -19,7 +19,6 @@ from newsface.naming.words.talkers import owners
 from newsface.pipeline import NamingSettings
 from newsface.records import Programme
 
-TAGGED = "tagged"
 SMALLEST_FEATURE = 0.005
 LEAST_TOGETHER = 1.0  # seconds on screen at once, which a dissolve does not reach
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Literal, TypeAlias
@@ -13,6 +14,7 @@ from rapidfuzz import fuzz, process
 from newsface.captions.lexicon import female_share, look_up
 from newsface.captions.likeness import same_first_name, same_surname, sound
 from newsface.captions.spelling import SUFFIXES, fold, group_spellings, proper_case, same_person
+from newsface.captions.titles import TITLES
 from newsface.records import Mention
 
 Form: TypeAlias = Literal["full", "surname", "given", "pronoun", "title"]
@@ -20,9 +22,23 @@ Form: TypeAlias = Literal["full", "surname", "given", "pronoun", "title"]
 ALIKE = 65  # out of 100; only words as similar are compared closely
 GIVEN_NAME_REACH = 12_000  # characters, about twelve minutes: many people share a given name
 AHEAD = 3  # a full name yet to come counts as this many times further off than one just said
+GIVEN_LEAD = 0.5  # in the lexicon: three times as common a given name as a surname
+SURE_NAME = 0.8  # a full name found with less confidence in all lends itself to no other mention
 SURE_SEX = 0.8
 
-_COURTESY = re.compile(r"\b(?:(mrs|ms|miss)|mr)\.? $", re.I)
+MR = {"mr", "mister", "sir", "lord", "father", "brother", "king", "prince", "congressman"}
+MS = {"mrs", "ms", "miss", "madam", "dame", "lady", "sister", "queen", "princess", "congresswoman"}
+OFFICES = {
+    "president",
+    "lady",
+    "senator",
+    "governor",
+    "mayor",
+    "secretary",
+    "judge",
+}  # one at a time
+BEFORE_SURNAMES = OFFICES | {"mr", "mrs", "ms"}
+_LAST_WORD = re.compile(r"(\w+)(?:\.|-elect)? $")
 
 
 def name_parts(name: str) -> list[str]:
@@ -38,62 +54,100 @@ def resolve_mentions(
     for index, (one, other) in enumerate(pairwise(mentions)):
         if _share_a_surname(written[index], text[one.last : other.first], written[index + 1]):
             written[index] += " " + written[index + 1].split()[-1]
-    parts = {name: name_parts(name) for name in written}
-    groups = group_spellings([name for name in written if len(name.split()) > 1])
-    people = [proper_case(group[0]) for group in groups]
+    groups = group_spellings([name for name in written if " " in name])
     person_of = {name: person for person, group in enumerate(groups) for name in group}
-    surnames: dict[str, list[tuple[int, int]]] = {}
-    given_names: dict[str, list[tuple[int, int]]] = {}
-    for mention, name in zip(mentions, written, strict=True):
+    register = _Register([proper_case(group[0]) for group in groups])
+    titles = [_title_before(text, mention) for mention in mentions]
+    for mention, name, title in zip(mentions, written, titles, strict=True):
         if name in person_of:
-            surnames.setdefault(parts[name][-1], []).append((mention.first, person_of[name]))
-            given_names.setdefault(parts[name][0], []).append((mention.first, person_of[name]))
+            register.add(person_of[name], name, mention, title)
+    resolved: list[tuple[int, Form]] = [
+        (person_of[name], "full") if name in person_of else register.find(name, at.first, title)
+        for at, name, title in zip(mentions, written, titles, strict=True)
+    ]
+    return tuple(register.people), resolved
 
-    alone: dict[str, int] = {}
-    resolved: list[tuple[int, Form]] = []
-    for mention, name in zip(mentions, written, strict=True):
-        if name in person_of:
-            resolved.append((person_of[name], "full"))
-            continue
-        word, at = parts[name][-1], mention.first
-        courtesy = _COURTESY.search(text[max(0, at - 6) : at])
-        as_surname = surnames.get(word, [])
-        as_given = [] if courtesy else given_names.get(word, [])
+
+class _Register:
+    """The full names of a programme, among which a name of one word finds its owner."""
+
+    def __init__(self, people: list[str]) -> None:
+        self.people = people
+        self.offsets: dict[int, list[int]] = defaultdict(list)
+        self.sureness: dict[int, float] = defaultdict(float)
+        self.offices: dict[int, set[str]] = defaultdict(set)
+        self.surnames: dict[str, set[int]] = defaultdict(set)
+        self.given_names: dict[str, set[int]] = defaultdict(set)
+        self.alone: dict[str, int] = {}
+
+    def add(self, person: int, name: str, mention: Mention, title: str) -> None:
+        parts = name_parts(name)
+        self.offsets[person].append(mention.first)
+        self.sureness[person] += mention.confidence
+        self.offices[person] |= {title} & OFFICES
+        self.surnames[parts[-1]].add(person)
+        self.given_names[parts[0]].add(person)
+
+    def find(self, name: str, at: int, title: str) -> tuple[int, Form]:
+        word = name_parts(name)[-1]
+        given = not title and _mostly_given(word)
+        as_surname = self.surnames.get(word, set())
+        as_given = set() if title in BEFORE_SURNAMES else self.given_names.get(word, set())
         if not as_surname and not as_given:
-            as_surname = surnames.get(_closest(word, surnames), [])
-            if not as_surname and not courtesy:
-                as_given = sorted(
-                    place
-                    for given, places in given_names.items()
-                    if len(given) > 1 and same_first_name(word, given)
-                    for place in places
-                )
-        if courtesy:
-            as_surname = [p for p in as_surname if _may_be(people[p[1]], bool(courtesy[1]))]
-        far, person = _nearest(as_surname, at)
-        given_far, given_person = _nearest(as_given, at)
-        reach = GIVEN_NAME_REACH if len({p for _, p in as_given}) > 1 else len(text) * AHEAD
-        if given_far < min(far, reach):
-            resolved.append((given_person, "given"))
-        elif as_surname:
-            resolved.append((person, "surname"))
-        else:
-            key = _closest(word, alone) or word
-            if key not in alone:
-                alone[key] = len(people)
-                people.append(proper_case(name))
-            given = not courtesy and female_share(word) is not None
-            resolved.append((alone[key], "given" if given else "surname"))
-    return tuple(people), resolved
+            as_surname = set() if given else self.surnames.get(_closest(word, self.surnames), set())
+            if not as_surname and not title:
+                alike = (n for n in self.given_names if len(n) > 1 and same_first_name(word, n))
+                as_given = {person for each in alike for person in self.given_names[each]}
+        choices: list[tuple[float, int, Form]] = [
+            (self._distance(person, at), person, "surname")
+            for person in as_surname
+            if self._may_be(person, title) and self.sureness[person] >= SURE_NAME * (1 + given)
+        ]
+        choices += [
+            (distance, person, "given")
+            for person in as_given
+            if self.sureness[person] >= SURE_NAME
+            and ((distance := self._distance(person, at)) < GIVEN_NAME_REACH or len(as_given) == 1)
+        ]
+        if choices:
+            return min(choices)[1:]
+        key = _closest(word, self.alone) or word
+        if key not in self.alone:
+            self.alone[key] = len(self.people)
+            self.people.append(proper_case(name))
+        return self.alone[key], "given" if given else "surname"
+
+    def _distance(self, person: int, at: int) -> float:
+        """To the person's nearest full name; less for one who is often named."""
+        offsets = self.offsets[person]
+        index = bisect_left(offsets, at)
+        near = offsets[max(0, index - 1) : index + 1]
+        return min(max(at - first, (first - at) * AHEAD) for first in near) / self.sureness[person]
+
+    def _may_be(self, person: int, title: str) -> bool:
+        sign = (title in MS) - (title in MR)
+        other_office = (
+            title in OFFICES and self.offices[person] and title not in self.offices[person]
+        )
+        return not other_office and -sign * name_femininity(self.people[person]) < SURE_SEX
+
+
+def _title_before(text: str, mention: Mention) -> str:
+    found = _LAST_WORD.search(text[max(0, mention.first - 24) : mention.first].lower())
+    return found[1] if found and found[1] in TITLES else ""
 
 
 def _share_a_surname(one: str, between: str, other: str) -> bool:
     """As in "Tobin and Ilsa Drummel", but not "Ashgrove and Ilsa Drummel"."""
     if between.lower() != " and " or " " in one or len(other.split()) != 2:
         return False
-    entry = look_up(one)
     couple = name_femininity(one) * name_femininity(other) < -SURE_SEX
-    return couple and entry.first_name > entry.surname
+    return couple and _mostly_given(one)
+
+
+def _mostly_given(word: str) -> bool:
+    entry = look_up(word)
+    return entry.first_name > entry.surname + GIVEN_LEAD
 
 
 def name_femininity(name: str) -> float:
@@ -126,15 +180,3 @@ def _closest(word: str, known: Collection[str]) -> str:
 
 def _sounds_alike(word: str, other: str) -> bool:
     return sound(word)[:1] == sound(other)[:1] and same_surname(word, other)
-
-
-def _nearest(places: list[tuple[int, int]], at: int) -> tuple[float, int]:
-    """Of (offset, person) pairs in order, the distance to the nearest and who that is."""
-    index = bisect_left(places, (at, 0))
-    near = places[max(0, index - 1) : index + 1]
-    distances = [(at - first if first < at else (first - at) * AHEAD, who) for first, who in near]
-    return min(distances, default=(float("inf"), -1))
-
-
-def _may_be(name: str, woman: bool) -> bool:
-    return name_femininity(name) * (-1 if woman else 1) < SURE_SEX

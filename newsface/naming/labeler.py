@@ -11,6 +11,8 @@ from newsface.naming.model import Model
 from newsface.records import Floats
 
 BANNER = "banner-confidence"
+TAGGED = "tagged"
+GIVEN_ONLY = "given-name-only"
 SUREST = 0.995  # no evidence is beyond doubt
 ROUNDS = 20
 
@@ -31,7 +33,10 @@ def decide(bags: Sequence[Bag], model: Model) -> tuple[Verdict, ...]:
     sure = [i for i, own in enumerate(guesses) if own and own[0].probability >= model.threshold]
     for index in sorted(sure, key=lambda index: -guesses[index][0].probability):
         name = guesses[index][0].name
-        if _shown(bags[index], name) or all(accepted.get(rival) != name for rival in rivals[index]):
+        features = next(each.features for each in bags[index].candidates if each.name == name)
+        taken = any(accepted.get(rival) == name for rival in rivals[index])
+        # A given name that is only overheard is too little to print under a face.
+        if BANNER in features or TAGGED in features or not (taken or features.get(GIVEN_ONLY)):
             accepted[index] = name
     return tuple(Verdict(own, index in accepted) for index, own in enumerate(guesses))
 
@@ -49,10 +54,6 @@ def _with_banners(bag: Bag, from_words: Floats) -> Floats:
     odds = shown / (1 - shown)
     right = odds / (1 + odds.sum())
     return np.minimum(right + (1 - right.sum()) * from_words, SUREST)
-
-
-def _shown(bag: Bag, name: str) -> bool:
-    return any(each.name == name and BANNER in each.features for each in bag.candidates)
 
 
 def _rivals(bags: Sequence[Bag]) -> list[set[int]]:

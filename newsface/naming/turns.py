@@ -13,6 +13,7 @@ from newsface.records import Captions
 
 _CHEVRONS = re.compile(r">{2,}")
 _DASH = re.compile(r"(?:^|(?<=[.?!] ))[-–](?![-\d]) ?(?=\S)")  # a subtitler's >>
+_CAPITALS, _SMALL = re.compile(r"[A-Z]{2,}\W+[A-Z]{2,}"), re.compile(r"[a-z]{2,}\W+[a-z]{2,}")
 _WORD = re.compile(r"\w")
 _SENTENCE_END = re.compile(r"""[.?!♪\])]["'”’]?$""")
 _REPORTER_TAG = re.compile(r"(the )?(reporter|correspondent)$", re.I)
@@ -80,12 +81,19 @@ def _same_speaker(tag: str, before: Turn, start: float, story_start: int) -> boo
     return not tags_anyone(tag)
 
 
+def _changes_case(one: str, other: str) -> bool:
+    """Adverts come with their own captions, often in another case and with no mark."""
+    capitals, small = sorted((one, other), key=lambda text: not text.isupper())
+    return bool(_CAPITALS.search(capitals) and capitals.isupper() and _SMALL.search(small))
+
+
 def _openings(captions: Captions) -> Iterator[_Opening]:
     cues = captions.cues
     tagged = sum(bool(cue.speaker) for cue in cues)
     chevrons, dashes = (sum(bool(m.search(cue.text)) for cue in cues) for m in (_CHEVRONS, _DASH))
     pattern = _DASH if dashes > chevrons + tagged else _CHEVRONS
     marked = (max(chevrons, dashes) + tagged) * SPARSEST_MARKS > cues[-1].end - cues[0].start
+    shouted = sum(cue.text.isupper() for cue in cues) > len(cues) / 2
     offset, opened = 0, cues[0].start
     label: str | None = None
     for before, cue in zip((None, *cues), cues, strict=False):
@@ -100,6 +108,7 @@ def _openings(captions: Captions) -> Iterator[_Opening]:
             overdue = cue.start - opened >= 2 * LONGEST_UNMARKED  # there may be no full stops
             guessed = overdue or (due and bool(_SENTENCE_END.search(before.text)))
             opens = cue.speaker not in (None, label) or pause >= BREAK or (guessed and not marked)
+            opens = opens or (shouted and _changes_case(before.text, cue.text))
             marks_story = False
         if opens:
             label, opened = cue.speaker, cue.start

@@ -249,7 +249,7 @@ def test_sentences_do_not_end_at_titles_or_initials():
     ],
 )
 def test_cues(words, holds, fails):
-    (mention,) = script_of(words).spoken
+    mention = script_of(words).spoken[-1]
     held = {cue.name for cue in CUES if cue.test(mention)}
     assert holds in held
     assert fails not in held

@@ -136,6 +136,8 @@ def is_address(mention: Spoken) -> bool:
     ):
         return False
     whole = _whole(mention)
+    if _pronoun(mention.after[:20]) and not _you(whole) and not whole.endswith("?"):
+        return False
     return mention.form != "full" or _you(whole) or _thanks(whole) or whole.endswith("?")
 
 
@@ -290,3 +292,14 @@ def named_last(mention: Spoken) -> float:
 @cue(own="", before="named just before", first="named before they first speak", after="named next")
 def named(mention: Spoken) -> float:
     return mention.by_name
+
+
+def _indices(*tests: Test) -> set[int]:
+    return {index for index, each in enumerate(CUES) if each.test in tests}
+
+
+# Cues that show a person to take part in the programme, and cues that lead into their words.
+TAKES_PART = _indices(
+    self_introduction, sign_off, questioned, thanked, greeted, hand_over, on_staff, guest
+)
+LEADS_IN = _indices(quoted, quoted_by_pronoun, clip_announced)

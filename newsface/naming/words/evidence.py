@@ -22,8 +22,9 @@ def word_evidence(study: Study, talker: int, person: int) -> tuple[Evidence, ...
         return own
     reason = "seems to be the speaker who is {}"
     borrowed = _best_mentions(study, other, person)[:1]
-    if not borrowed:
-        turn = study.cast.turns[study.talkers[other].turns[0]]
+    if not borrowed or study.talkers[other].speaker in study.shown:
+        here = study.talkers[talker].turns[0]
+        turn = study.cast.turns[min(study.talkers[other].turns, key=lambda t: abs(t - here))]
         name = study.reading.script.people[person]
         return (Evidence("link", turn.start, name, reason.format("named here")), *own)
     linked = Evidence("link", borrowed[0].time, borrowed[0].text, reason.format("meant here"))

@@ -12,25 +12,28 @@ from newsface.captions.lexicon import look_up
 from newsface.conclusions import Story
 from newsface.naming.candidates import name_parts
 from newsface.naming.features import gender_match
+from newsface.naming.labeler import GIVEN_ONLY
 from newsface.naming.roles import story_numbers
-from newsface.naming.words.cues import CUES
+from newsface.naming.words.cues import CUES, LEADS_IN, TAKES_PART
 from newsface.naming.words.reading import (
     NEARBY,
     NEXT,
     OWN,
     PREVIOUS,
+    REPORTER,
     STAFF,
     SUBJECT,
     Reading,
     topic_words,
 )
-from newsface.naming.words.talkers import Talker, owners
+from newsface.naming.words.talkers import Talker, owners, turn_traits
 from newsface.records import Floats
 
 TURNS_BEFORE, TURNS_AFTER = 8, 4  # the reach of a turn of unknown voice
 SECONDS_BEFORE, SECONDS_AFTER = 180.0, 60.0  # how far a story's edge may be misplaced
 EARLIER_TURNS = 8  # how long before a first turn an introduction may come
 FRESH_AFTER = 420.0  # seconds of silence, after which a speaker is introduced again
+CHAT_TURNS, SHORT_TURN = 6, 15  # turns on each side; words
 
 MEANINGS = {"own": OWN, "before": NEXT, "after": PREVIOUS}
 FEATURE_NAMES = [{place: f"{cue.name}:{place}" for place in cue.reasons} for cue in CUES]
@@ -109,15 +112,38 @@ class Pairer:
             staff = max((self.meanings[index][STAFF] for index in own), default=0)
             features = {
                 "full-name": float("full" in forms),
-                "given-name-only": float(forms == {"given"}),
+                GIVEN_ONLY: float(forms == {"given"} and not any(m.title for m in spoken)),
                 "name-confidence": -math.log10(1.001 - surest) / 3,
                 "familiar-name": max(entries[0].first_name, entries[-1].surname) / 7,
                 "place-name": max(entry.place for entry in entries),
+                "well-known": max(0, entries[-1].capitalised - 3) * entries[-1].person / 2,
+                "ever-present": max((self.meanings[index][NEARBY] for index in own), default=0),
+                "usually-present": sum(self.meanings[i][NEARBY] for i in own) / (len(own) + 1),
+                "one-word": float(len(entries) == 1 and len(own) == 1),
+                "takes-part": float(any(self._takes_part(index) for index in own)),
                 "ever-titled": float(any(mention.title for mention in spoken)),
                 "staff-name": staff,
             }
             people.append((features, staff))
         return people
+
+    def _takes_part(self, mention: int) -> bool:
+        """A given name alone shows that somebody is there, but not that it is this person."""
+        addressed = not TAKES_PART.isdisjoint(self.reading.cues[mention])
+        return addressed and self.spoken[mention].form != "given"
+
+    def hearsay(self, turn: int, person: int) -> float:
+        """From 0 to 1: nothing shows that the person does more than get talked about."""
+        before = self.reading.mentions_in[turn - 1] if turn else []
+        led_in = any(
+            self.spoken[m].person == person
+            and self.spoken[m].remaining <= 1
+            and not LEADS_IN.isdisjoint(self.reading.cues[m])
+            for m in before
+        )
+        if led_in or self.people[person][0]["takes-part"]:
+            return 0.0
+        return 1 - float(self.reading.kinds[turn - 1, REPORTER])
 
     def _first_turns(self, talker: Talker) -> list[int]:
         turns = talker.turns
@@ -162,11 +188,23 @@ class Pairer:
 
     def _talker_features(self, talker: Talker, role: Floats) -> dict[str, float]:
         words = sum(len(self.reading.script.words[turn]) for turn in talker.turns)
-        return {
+        features = {
             "talk-words": math.log1p(words) / 6,
             "talk-turns": math.log(len(talker.turns)) / 3,
             "talk-anchor": float(role[0]),
             "talk-reporter": float(role[1]),
+        }
+        return features | self._setting(talker.turns[0]) if talker.loose else features
+
+    def _setting(self, turn: int) -> dict[str, float]:
+        """A scripted lead-in is followed by the person it names. Banter is not."""
+        around = self.reading.script.words[max(0, turn - CHAT_TURNS) : turn + CHAT_TURNS + 1]
+        return {
+            **turn_traits(self.reading, turn - 1, "previous"),
+            **turn_traits(self.reading, turn, "this"),
+            **turn_traits(self.reading, turn + 1, "next"),
+            "short turns": sum(len(words) < SHORT_TURN for words in around) / len(around),
+            "scripted": float(self.reading.kinds[max(0, turn - 3) : turn + 4, REPORTER].mean()),
         }
 
     def _called(self, talker: Talker) -> float:

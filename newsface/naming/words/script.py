@@ -12,14 +12,12 @@ from typing import TypeAlias
 from newsface.captions.titles import SHORT_TITLES, TITLES
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Turn
-from newsface.naming.candidates import Form, name_femininity, resolve_mentions
+from newsface.naming.candidates import MR, MS, Form, name_femininity, resolve_mentions
 from newsface.naming.words.references import NAME, find_references
 from newsface.records import Mention
 
 Place: TypeAlias = tuple[int, int, int]  # turn, sentence, word
 
-MR = {"mr", "mister", "sir", "lord", "father", "brother", "king", "prince", "congressman"}
-MS = {"mrs", "ms", "miss", "madam", "dame", "lady", "sister", "queen", "princess", "congresswoman"}
 
 # Initials (U.S.), words with apostrophes, a dash, or one mark of punctuation.
 _TOKEN = re.compile(r"(?:[^\W\d]\.){2,}|\w+(?:['’]\w+)*|['’][sS]\b|--|[.?!]+|[,:;\"♪]")

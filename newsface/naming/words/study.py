@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from newsface.conclusions import Cast, Story
+from newsface.naming.labeler import GIVEN_ONLY
 from newsface.naming.readers import Readers, Row
 from newsface.naming.roles import role_rows, story_numbers
 from newsface.naming.turns import tags_anyone, tags_reporter
@@ -28,6 +29,7 @@ LEAST_SUPPORT = 0.03  # from linked talkers, for a name beyond the talker's own 
 CLAIMS_HEARD = 6  # for each name
 SHOWN = 0.98  # the claim of a speaker who has the name on a banner or tag
 LOOSE = "unvoiced"  # begins the name of each feature of a turn whose voice is unknown
+HEARSAY = f"{LOOSE}-hearsay"
 KEPT_WHEN_LOOSE = (
     "out-of-reach",
     "type-match",
@@ -72,12 +74,15 @@ class Study:
         return find_talkers(self.reading, voiced, dict(zip(rows, doubts, strict=True)))
 
     @cached_property
+    def pairer(self) -> Pairer:
+        return Pairer(self.reading, self.talkers, self.stories)
+
+    @cached_property
     def pairings(self) -> list[dict[int, Pairing]]:
         rows = role_rows(self.reading, [talker.turns for talker in self.talkers], self.story_of)
         roles = shares(self.readers.role(rows))
-        pairer = Pairer(self.reading, self.talkers, self.stories)
         return [
-            pairer.pair(index, role, self.cast.speakers[talker.speaker].pitch)
+            self.pairer.pair(index, role, self.cast.speakers[talker.speaker].pitch)
             for index, (talker, role) in enumerate(zip(self.talkers, roles, strict=True))
         ]
 
@@ -142,6 +147,8 @@ class Study:
                 if talker.loose:  # the same cue weighs differently, and is already in the opinion
                     features |= {name: cues[name] for name in KEPT_WHEN_LOOSE if name in cues}
                     features = {LOOSE: 1.0, **{f"{LOOSE}-{n}": x for n, x in features.items()}}
+                    features[HEARSAY] = self.pairer.hearsay(talker.turns[0], person)
+                    features[GIVEN_ONLY] = self.pairer.people[person][0][GIVEN_ONLY]
                 considered[-1][person] = features if talker.loose else cues | features
         return considered
 

@@ -17,6 +17,8 @@ LOOK_BACK = 10  # turns among which one of unknown voice may find its speaker
 WEAKEST_LINK = 0.04
 STRAY = 12  # turns; one so far from its speaker's others stands alone
 KINDS = {"anchor": ANCHOR, "reporter": REPORTER, "subject": SUBJECT}
+_CHAT = {"i", "i'm", "you", "you're", "yeah", "oh", "well", "like", "just", "really", "know"}
+_THIRD_PERSON = {"he", "he's", "his", "him", "she", "she's", "her"}
 
 Links = list[dict[int, float]]  # for each talker, the probability that another is the same person
 
@@ -91,9 +93,9 @@ def doubt_rows(reading: Reading, trusted: Collection[int] = ()) -> dict[int, Row
                 "gap in another's turns": around[0] == around[4] != speaker,
                 "between one's turns": around[1] == around[3] != speaker,
                 **{f"usually {name}": others[kind] for name, kind in KINDS.items()},
-                **_turn_traits(reading, turn, "this"),
-                **_turn_traits(reading, turn - 1, "previous"),
-                **_turn_traits(reading, turn + 1, "next"),
+                **turn_traits(reading, turn, "this"),
+                **turn_traits(reading, turn - 1, "previous"),
+                **turn_traits(reading, turn + 1, "next"),
             }
     noise = {
         "denials": math.sqrt(len(denied) / (len(voices) + 20)) * 4,
@@ -113,13 +115,13 @@ def link_rows(
     owner = owners(talkers)
     if not any(talker.loose for talker in talkers):
         return {}
-    earlier = [_turn_traits(reading, turn, "earlier") for turn in range(len(owner))]
+    earlier = [turn_traits(reading, turn, "earlier") for turn in range(len(owner))]
     rows: dict[tuple[int, int], Row] = {}
     for talker, opinion in zip(talkers, opinions, strict=True):
         turn = talker.turns[0]
         fixed = {
-            **_turn_traits(reading, turn, "this"),
-            **_turn_traits(reading, turn - 1, "previous"),
+            **turn_traits(reading, turn, "this"),
+            **turn_traits(reading, turn - 1, "previous"),
             "this named": max(opinion.values(), default=0),
             "this loose": talker.loose,
         }
@@ -184,7 +186,7 @@ def _names(reading: Reading, turn: int, opinion: Mapping[int, float]) -> float:
     return sum(opinion.get(person, 0) for person in named)
 
 
-def _turn_traits(reading: Reading, turn: int, which: str) -> dict[str, float]:
+def turn_traits(reading: Reading, turn: int, which: str) -> dict[str, float]:
     if not 0 <= turn < len(reading.kinds):
         return {}
     words, strongest = reading.script.words[turn], reading.strongest[turn].tolist()
@@ -192,6 +194,8 @@ def _turn_traits(reading: Reading, turn: int, which: str) -> dict[str, float]:
     return {
         **{f"{which} {name}": kinds[kind] for name, kind in KINDS.items()},
         f"{which} length": float(np.log1p(len(words))) / 4,
+        f"{which} chats": sum(word in _CHAT for word in words) / (len(words) + 5) * 8,
+        f"{which} says he": sum(word in _THIRD_PERSON for word in words[:20]) / 2,
         f"{which} asks": words[-1:] == ["?"],
         f"{which} breaks off": words[-1:] == ["--"],
         f"{which} opens story": reading.script.turns[turn].marks_story,
