@@ -52,7 +52,7 @@ class DensityLearner(BagClassifier):
     signs: for each feature, 1 if more of it can only help an instance, -1 if less, or 0.
     regularise: False gives the objective as it was published. True keeps the search from what
         fits the labels but picks the wrong instances: negative bags are weighted to match the
-        positive ones in size, a rank cannot be narrow, and a "sharp" concept, whose widths are
+        positive ones in context, a rank cannot be narrow, and a "sharp" concept, whose widths are
         free, must do clearly better than a "broad" one, whose widths are fixed.
 
     Fitting leaves a row for each hypothesis, best first, in `centres_` and `widths_` (in the

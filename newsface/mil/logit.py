@@ -12,9 +12,11 @@ from numpy.typing import ArrayLike
 from newsface.mil.estimator import BagClassifier, one_each
 from newsface.mil.packed import Bags, Bools, Floats, Ints, Outcomes, PackedBags, standardisation
 
-MOST_STEPS = 500
+MOST_STEPS = 150
+TOLERANCE = 1e-8
 
-# The spreads to choose from are STRENGTH over the root of the number of features, times these.
+# A typical weight is STRENGTH over the root of the number of features, and the spreads to choose
+# from are multiples of it.
 # Bag labels say little, so a wide one has to earn its place.
 STRENGTH = 0.7
 SPREAD_FACTORS = 1.6 ** np.arange(-1, 7)
@@ -81,7 +83,7 @@ class _Posterior:
             jac=True,
             method="L-BFGS-B",
             bounds=Bounds(self.least, self.most),
-            options={"maxiter": MOST_STEPS, "maxcor": 30},
+            options={"maxiter": MOST_STEPS, "ftol": TOLERANCE, "maxcor": 30},
         )
         return best.x, -best.fun
 
@@ -220,8 +222,12 @@ class ExclusiveLogit(BagClassifier):
         means = [bags.sum(values) / sizes for values in bags.instances.T]
         return np.column_stack([*means, np.log(sizes), np.sqrt(sizes) - 1])
 
+    def context_scores(self, bags: Bags) -> Floats:
+        """What each bag's size and mean features add to the log odds of all its instances."""
+        return self._context(self._pack(bags)) @ self.context_coef_
+
     def _instance_scores(self, bags: PackedBags) -> Floats:
-        for_bag = self._context(bags) @ self.context_coef_ + self.intercept_
+        for_bag = self.context_scores(bags) + self.intercept_
         return bags.instances @ self.coef_ + for_bag[bags.owners]
 
     def _positive_probability(self, bags: PackedBags) -> Floats:

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from newsface.mil.logit import logistic, softmax
+from newsface.mil.logit import ExclusiveLogit, softmax
 from newsface.mil.packed import Bools, Floats, Outcomes, PackedBags
 
+CONTEXT_STRENGTH = 2.0
 MOST_WEIGHT = 10.0
 LEAST_REPEATS = 10  # bags of a size already seen, to tell a rank by
 RANK_AGREEMENT = 0.7  # less than all, to allow for ties
@@ -24,14 +25,14 @@ class Problem:
     negative_weights: Floats  # one for each negative bag
 
     @classmethod
-    def of(cls, bags: PackedBags, is_positive: Bools, match_sizes: bool) -> Problem:
-        """With `match_sizes`, whatever grows with a bag's size says nothing of its label."""
-        filled = bags.sizes > 0
-        negative = bags.select(filled & ~is_positive)
+    def of(cls, bags: PackedBags, is_positive: Bools, match: bool) -> Problem:
+        """With `match`, negative bags count for more the more their context is a positive bag's."""
+        negative = bags.select((bags.sizes > 0) & ~is_positive)
         weights = np.ones(len(negative))
-        if match_sizes and len(negative):
-            slope, _ = logistic(np.log(bags.sizes[filled]), is_positive[filled], spread=1.0)
-            odds = negative.sizes ** float(slope)
+        if match and len(negative):
+            logit = ExclusiveLogit(spread=CONTEXT_STRENGTH / np.sqrt(bags.width))
+            log_odds = logit.fit(bags, is_positive).context_scores(negative)
+            odds = np.exp(log_odds - log_odds.max())
             weights = np.minimum(odds / odds.mean(), MOST_WEIGHT)
         return cls(bags.select(is_positive), negative, weights)
 

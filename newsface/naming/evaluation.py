@@ -110,11 +110,15 @@ def draw(evaluation: Evaluation, path: str | Path) -> None:
             accuracy.errorbar(value, np.arange(len(rows)) + shift, xerr=reach, fmt="o", label=title)
     accuracy.set_yticks(range(len(rows)), [f"{r['method']} {r['combine']}".strip() for r in rows])
     accuracy.set(title="Table 2: accuracy", xlabel=f"{evaluation.measure}, with 95% intervals")
-    accuracy.legend()
+    figure.legend(loc="outside upper left", ncols=2, frameon=False)
 
     times = evaluation.table_3
-    speed.plot([1000 * row["seconds_a_start"] for row in times], [r["method"] for r in times], "o")
-    speed.set(title="Table 3: time", xlabel="CPU milliseconds for one start", xscale="log")
+    bars = speed.barh(
+        [r["method"] for r in times], [1000 * r["seconds_a_start"] for r in times], color="grey"
+    )
+    speed.bar_label(bars, fmt=" %.1f")
+    speed.margins(x=0.15)
+    speed.set(title="Table 3: time", xlabel="CPU milliseconds for one start")
     for axes in (accuracy, speed):
         axes.invert_yaxis()
         axes.grid(alpha=0.3)

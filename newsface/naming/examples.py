@@ -46,7 +46,8 @@ class Example:
         if self.name is not None:
             right = [each.name == self.name for each in candidates]
             if not any(right):
-                right = [fold(each.name) == fold(self.name) for each in candidates]
+                name = fold(self.name)
+                right = [fold(each.name) == name for each in candidates]
             return right, not any(right)
         wrong = {fold(name) for name in self.ruled_out}
         possible = [

@@ -93,12 +93,11 @@ def test_only_the_rank_is_taken_for_a_rank():
     assert np.flatnonzero(ranks).tolist() == [2]
 
 
-def test_negative_bags_are_weighted_to_the_positive_ones_size():
+def test_negative_bags_are_weighted_towards_the_positive_ones_size():
     bags, y, _ = make_face_bags()
-    problem = Problem.of(PackedBags.of(bags), y == 1, match_sizes=True)
-    weighted = np.average(problem.negative.sizes, weights=problem.negative_weights)
-    assert problem.negative.sizes.mean() < 4.2
-    assert weighted == pytest.approx(problem.positive.sizes.mean(), abs=0.4)
+    problem = Problem.of(PackedBags.of(bags), y == 1, match=True)
+    sizes = problem.negative.sizes
+    assert sizes.mean() + 0.2 < np.average(sizes, weights=problem.negative_weights) < 6
 
 
 def test_bag_labels_alone_come_close_to_supervised_lda():
