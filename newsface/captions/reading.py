@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from newsface.records import Cue
 __all__ = ["has_words", "is_caption_file", "read_cues"]
 
 LARGEST_FILE = 32 << 20  # bytes; a whole day of word-timed captions is about 12 MB
+XML_HEAD = 4096  # bytes
 
 
 class Format(NamedTuple):
@@ -26,13 +28,21 @@ class Format(NamedTuple):
     module: str  # has read_cards(text) -> list[Card]
 
 
+_SCC = r"\A\W*Scenarist_SCC|(?m:^\d\d:\d\d:\d\d[:;.,]\d\d(\s+[0-9a-fA-F]{4}){2}\b)"
+_TTML = r"<(\w+:)?tt\s[^>]*xmlns"
 FORMATS = (
     Format("WebVTT", (".vtt", ".webvtt"), r"\A\W*WEBVTT", "newsface.captions.vtt"),
+    Format("SCC", (".scc",), _SCC, "newsface.captions.scc"),
+    Format("TTML", (".ttml", ".dfxp"), _TTML, "newsface.captions.ttml"),
     Format("SRT", (".srt",), r"\d:\d\d[\d,.:; ]{0,12}\s?[-–—→]", "newsface.captions.srt"),
 )
 
 
 def is_caption_file(path: Path) -> bool:
+    """By its suffix; but most .xml files beside a recording are metadata, so those are opened."""
+    if path.suffix.lower() == ".xml":
+        with suppress(NewsfaceError), open_file(path) as file:
+            return bool(re.search(_TTML, file.read(XML_HEAD).replace(b"\0", b"").decode("latin-1")))
     return any(path.suffix.lower() in each.suffixes for each in FORMATS)
 
 
@@ -50,7 +60,7 @@ def read_cues(
 
 
 def _read_cards(path: Path) -> list[Card]:
-    remedy = f"Give a caption file: {' or '.join(each.name for each in FORMATS)}"
+    remedy = f"Give a caption file ({', '.join(each.name for each in FORMATS)})"
     with open_file(path) as file:
         if (size := file.seek(0, 2)) > LARGEST_FILE:
             raise UnreadableCaptions(f"at {size >> 20} MB it is far too large. {remedy}")

@@ -77,7 +77,7 @@ def test_loose_writing_reads_the_same(read, header, old, new):
     assert read(header + TWO.replace(old, new)) == TWO_CUES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_encodings(read, encoding):
     assert said(read(srt("RENÉE’S CAFÉ IS SHUT.").encode(encoding))) == ["RENÉE’S CAFÉ IS SHUT."]
 
@@ -198,7 +198,7 @@ def test_time_of_day_runs_past_midnight(read):
     [
         (b"", "is empty"),
         (" \n\n", "is empty"),
-        (random.Random(0).randbytes(4000), "caption file: WebVTT or SRT"),
+        (random.Random(0).randbytes(4000), "Give a caption file"),
         ("Dear Mara,\nsee you from 9:30-10:00.\n", "no timed cues"),
         (TWO.replace("00:00:05", "00:0O:05"), "line 7 is not a pair of times"),
         (srt("IT IS SHUT.", start=600), "video ends at 60 s"),
@@ -243,6 +243,12 @@ def test_language(text, english):
 def test_caption_files_are_known_by_suffix():
     assert is_caption_file(Path("A.SRT")) and is_caption_file(Path("a.en.vtt"))
     assert not is_caption_file(Path("a.srt.mp4"))
+
+
+def test_xml_is_captions_only_if_it_is_ttml(tmp_path):
+    for name, root in (("a.xml", "tt"), ("b.xml", "pbcore")):
+        (tmp_path / name).write_text(f'<{root} xmlns="urn:example"/>', encoding="utf-16")
+    assert [is_caption_file(tmp_path / f"{name}.xml") for name in "abc"] == [True, False, False]
 
 
 def test_real_broadcasts_lose_no_cue(shared_data):

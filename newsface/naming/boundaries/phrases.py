@@ -23,8 +23,8 @@ TEASER = re.compile(
 BREAK_AHEAD = re.compile(
     r"be (right )?back|stay (with us|tuned|right there)|don't go (away|anywhere)|keep it here|"
     r"after (this|these messages|(the|a) (short |quick )?break)\W*$|"
-    r"when we (come (right )?back|return)|(is|'s|,) next\W*$|ahead\W*$|take a (quick |short )?break|"
-    r"in (just )?a moment\W*$"
+    r"when we (come (right )?back|return)|(is|'s|,) next\W*$|ahead\W*$|"
+    r"take a (quick |short )?break|in (just )?a moment\W*$"
 )
 RESUMES = re.compile(_FILLER + f"({_GREETING})")
 
