@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from newsface.captions.lexicon import look_up
 from newsface.naming import banners_phrases as phrases
 from newsface.naming.banners_kinds import kind_of
 from newsface.naming.banners_layout import LOWER_THIRD, TOGETHER, Setting, same_type
@@ -19,6 +20,7 @@ from newsface.records import Box, Overlay, Shot, Span, Track
 SUREST_WORDING = 4.0  # even a certain name may be a topic or a sign
 RULED_OUT = -10.0
 CLEAR_READING = 0.88
+CLEAR_AND_STRANGE = 0.95  # a misread sign looks much like an unfamiliar name
 
 # Shares of the picture.
 TOP_STRIP = 0.22
@@ -42,12 +44,13 @@ def wording_terms(
     wording: Wording, line: Overlay, described: float, spoken: SpokenNames
 ) -> dict[str, float]:
     lone = " " not in wording.name
+    clear = CLEAR_READING if look_up(wording.name.split()[0]).first_name else CLEAR_AND_STRANGE
     during = Span(line.start + INTRODUCTION, line.end + INTRODUCTION)
     return {
         "wording": min(wording.log_odds, SUREST_WORDING),
         "role line": 3.0 * described,
         "lone word": -(1.5 + 4.5 * (1 - described)) * lone,
-        "hard to read": -20 * max(0.0, CLEAR_READING - line.confidence),
+        "hard to read": -20 * max(0.0, clear - line.confidence),
         "in the captions": (4.0 if lone else 1.0) * (wording.name in spoken),
         "talked about": -5.0 * (1 - described) * (spoken.count(wording.name, during) > 1),
     }

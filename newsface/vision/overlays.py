@@ -10,6 +10,7 @@ from collections import deque
 
 import cv2
 import numpy as np
+from rapidfuzz.fuzz import ratio
 
 from newsface.records import Overlay
 from newsface.vision.text_edges import Edges, Imprint, Rect, bounds, new_still_text
@@ -23,6 +24,8 @@ LINE_HEIGHTS = (7, 60)  # smaller type cannot be read, and larger names nobody
 SMALLEST_PATCH = 36  # pixels wide
 PADDING = (12, 7)
 STILL_LINE = 0.6  # of its edges
+SURELY_STILL = 0.85
+SAME_WORDS = 50  # per cent
 REREAD_AFTER = 0.45  # seconds
 REMEMBERED_LINES = 24
 REMEMBERED_FRAMES = 8
@@ -50,7 +53,7 @@ class OverlayReader:
         self._gone: deque[tuple[Line, Imprint]] = deque(maxlen=REMEMBERED_LINES)
         self._frames: deque[Edges] = deque(maxlen=REMEMBERED_FRAMES)
         self._resting: list[tuple[Rect, float]] = []
-        self._grey = self._examined = self._bgr = np.zeros((0, 0), np.uint8)
+        self._grey = self._earlier = self._examined = self._bgr = np.zeros((0, 0), np.uint8)
         self._credit = float(MOST_SAVED)
         self._step = 0.0
         self._motion_due = self._scenery_until = 0.0
@@ -60,7 +63,7 @@ class OverlayReader:
         if grey.shape != earlier.shape:
             self._start_afresh(time)
             self._examined = np.zeros_like(grey)
-        self._bgr, self._grey = bgr, grey
+        self._bgr, self._grey, self._earlier = bgr, grey, earlier
         self._frames.append(Edges.of(time, grey))
         if len(self._frames) < 2:
             return
@@ -181,11 +184,19 @@ class OverlayReader:
         if resting or imprint.steadiness < STILL_LINE:
             rect.of(self._examined)[:] = 0  # it may be arriving, and come to rest
             return
-        line = self._stand(imprint, [self._read(rect)])
+        reading = self._read(rect)
+        if imprint.steadiness < SURELY_STILL and not self._was_there(rect, reading):
+            return
+        line = self._stand(imprint, [reading])
         for part in rivals:  # it was caught while being written out, or has been added to
             del self._standing[part]
             if line.start - part.start > 2 * self._step:
                 self._record(part, line.start)
+
+    def _was_there(self, rect: Rect, reading: Reading) -> bool:
+        """Credits rolling over a still and busy picture have steady edges too: the picture's."""
+        before = cv2.cvtColor(rect.of(self._earlier), cv2.COLOR_GRAY2BGR)
+        return ratio(self._read_crop(before).text, reading.text) >= SAME_WORDS
 
     def _stand(self, imprint: Imprint, readings: list[Reading]) -> Line:
         start = now = self._frames[-1].time
@@ -199,8 +210,10 @@ class OverlayReader:
         return line
 
     def _read(self, rect: Rect, stretch: float = 1.0) -> Reading:
-        self._credit -= READER_COST * stretch * LINE_HEIGHT**2 * rect.width / rect.height
-        crop = rect.scaled(len(self._bgr) / WORKING_HEIGHT).of(self._bgr)
+        return self._read_crop(rect.scaled(len(self._bgr) / WORKING_HEIGHT).of(self._bgr), stretch)
+
+    def _read_crop(self, crop: np.ndarray, stretch: float = 1.0) -> Reading:
+        self._credit -= READER_COST * stretch * LINE_HEIGHT**2 * crop.shape[1] / crop.shape[0]
         return self._reader.read(crop, stretch)
 
     def _follow_sliding(self, slides: list[Slide]) -> None:
