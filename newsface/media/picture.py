@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 from queue import Queue
 from typing import TypeVar
 
@@ -15,7 +16,7 @@ import av
 from av.container import InputContainer
 
 from newsface.media.frame import TALLEST, Display, Frame, Framer
-from newsface.media.opening import Recording, picture_stream
+from newsface.media.opening import Recording, packets, picture_stream
 
 QUEUE_LENGTH = 16
 LONGEST_HOLD = 0.5  # a frame that stays up longer is repeated, so that stages see time pass
@@ -37,7 +38,6 @@ class Decoder:
         self._rate = rate
         self._deblock = deblock
         self._damage: list[float] = []
-        self._broke_off = False
         self._now = 0.0
         self.end = 0.0  # of the last frame, once all have been given
 
@@ -46,17 +46,11 @@ class Decoder:
         return _ahead(self._frames())
 
     def notes(self) -> list[str]:
-        notes = []
-        if self._damage:
-            first, last = _minutes(self._damage[0]), _minutes(self._damage[-1])
-            where = f"at {first}" if first == last else f"between {first} and {last}"
-            notes.append(f"The picture is damaged {where}; what could not be decoded was skipped.")
-        stated = self._recording.duration
-        if self._broke_off:
-            notes.append(f"The picture cannot be read past {_minutes(self.end)}.")
-        elif self.end and not self._recording.spliceable and self.end < 0.9 * stated - 2:
-            notes.append(f"The picture ends at {_minutes(self.end)} of {_minutes(stated)}.")
-        return notes
+        if not self._damage:
+            return []
+        first, last = _minutes(self._damage[0]), _minutes(self._damage[-1])
+        where = f"at {first}" if first == last else f"between {first} and {last}"
+        return [f"The picture is damaged {where}; what could not be decoded was skipped."]
 
     def _slot(self, time: float) -> int:
         return math.floor(time * self._rate + ROUNDING)
@@ -85,11 +79,11 @@ class Decoder:
         # Threads cost CPU time, and pay only where decoding is most of the work.
         codec.thread_type, codec.thread_count = "AUTO", 0 if codec.height > TALLEST else 1
         if not self._deblock and codec.height >= TALLEST:  # in smaller pictures the blocks show
-            codec.options = {"skip_loop_filter": "all"}
+            codec.options |= {"skip_loop_filter": "all"}
         served: deque[int] = deque(maxlen=REORDER_DEPTH)
         may_skip = False
         stamped = container.format.name != "avi"  # there a frame's time comes from counting them
-        for packet in self._packets(container, stream):
+        for packet in chain(packets(container, [stream]), [None]):  # None drains the decoder
             spare = False
             if packet is not None and packet.pts is not None and packet.time_base:
                 slot = self._slot(float(packet.pts * packet.time_base) - self._recording.origin)
@@ -108,15 +102,6 @@ class Decoder:
                 may_skip = stamped and (not source.interlaced_frame or codec.name == "mpeg2video")
                 source.pts, source.time_base = source.best_effort_timestamp, stream.time_base
                 yield source
-
-    def _packets(
-        self, container: InputContainer, stream: av.VideoStream
-    ) -> Iterator[av.Packet | None]:
-        try:
-            yield from (packet for packet in container.demux(stream) if packet.size)
-        except av.FFmpegError:
-            self._broke_off = True
-        yield None  # drains the decoder
 
 
 class Displays:

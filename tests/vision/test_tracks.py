@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from filming import MAYOR_FACE, dissolve, film, scene, watched
 
+from newsface.vision.search import tiles
 from newsface.weights import Weights
 
 
@@ -69,10 +70,10 @@ def test_a_small_face_is_found(tracks):
     assert track.typical_box().height < 0.08
 
 
-def test_tiling_finds_faces_that_the_whole_frame_does_not(shared_data):
-    path = shared_data / "footage/cpac_cea608_silent.ts"
-    tiled, whole = (watched(path, small_faces=tiling).tracks for tiling in (True, False))
-    assert sum(t.duration for t in tiled) > 20 > sum(t.duration for t in whole)
+def test_tiles_overlap_and_reach_every_edge():
+    found = tiles(200, 100, 55)
+    assert sorted({round(tile.x) for tile in found}) == [0, 36, 72, 109, 145]
+    assert sorted({round(tile.y) for tile in found}) == [0, 45]
 
 
 def test_a_face_that_arrives_in_a_still_scene_is_noticed(tracks):
