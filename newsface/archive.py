@@ -70,6 +70,7 @@ class Archive:
         pipeline: File = "default",
         link: bool = True,
         metadata: File | None = None,
+        names: File | None = None,
         jobs: int = 1,
         cluster: str | None = None,
         force: bool = False,
@@ -87,8 +88,13 @@ class Archive:
             recipe = replace(recipe, naming=replace(recipe.naming, link_programmes=False))
         inventory = Inventory(Path(metadata)) if metadata else None
         weights = Weights(self.models_folder)
+        given, roster = checked(description), None
+        if names:
+            from newsface.verbs.roster_sheet import read_roster
+
+            roster = read_roster(Path(names))
         ingest = Ingest(
-            self.database, recipe, weights, self.reporter, checked(description), inventory, force
+            self.database, recipe, weights, self.reporter, given, inventory, force, roster
         )
         return ingest.run(Path(path), _path(captions), jobs, cluster)
 

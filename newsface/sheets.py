@@ -29,7 +29,9 @@ def read_sheet(
     A file may do without a header, if `is_row` knows its first row for data in that order.
     """
     text = read_text(path).removeprefix("\ufeff")
-    meanings = {_plain(name): key for key, names in columns.items() for name in (key, *names)}
+    meanings = {
+        plain_heading(name): key for key, names in columns.items() for name in (key, *names)
+    }
     for delimiter in DELIMITERS:
         rows = _rows(path, text, delimiter)
         if rows and len(rows[0][1]) == len(columns) and is_row(rows[0][1]):
@@ -45,7 +47,15 @@ def read_sheet(
     )
 
 
-def _plain(heading: str) -> str:
+def read_rows(path: Path) -> list[list[str]]:
+    """Every filled row, for a sheet that may have one column or no header."""
+    text = read_text(path).removeprefix("\ufeff")
+    lines = text.splitlines()
+    delimiter = max(reversed(DELIMITERS), key=lambda mark: sum(mark in line for line in lines))
+    return [cells for _, cells in _rows(path, text, delimiter)]
+
+
+def plain_heading(heading: str) -> str:
     return " ".join(re.findall(r"[a-z]+", re.sub(r"\(.*\)", "", heading.lower())))
 
 
@@ -65,7 +75,7 @@ def _unguarded(cell: str) -> str:
 
 def _header(cells: list[str], meanings: dict[str, str]) -> dict[str, int]:
     """Where two headings mean the same column, the one listed first in `columns` wins."""
-    headings = list(map(_plain, cells))
+    headings = list(map(plain_heading, cells))
     return {
         key: headings.index(heading)
         for heading, key in reversed(meanings.items())

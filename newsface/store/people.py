@@ -21,6 +21,8 @@ from newsface.store.schema import (
     verdicts,
 )
 
+MOST_WORDS = 20
+
 
 def words_of(name: str) -> list[str]:
     return fold(name.replace("-", " ")).split()
@@ -42,7 +44,7 @@ def spelling_ids(connection: Connection, names: Collection[str]) -> dict[str, in
 
 def spellings_like(connection: Connection, name: str) -> list[int]:
     """Those with every word of the name or, failing that, with words that begin so."""
-    word, words = spelling_words.c.word, words_of(name)
+    word, words = spelling_words.c.word, words_of(name)[:MOST_WORDS]
     whole = [word == given for given in words]
     begun = [word.between(given, given + "\U0010ffff") for given in words]
     for conditions in (whole, begun) if words else ():

@@ -38,7 +38,7 @@ def called(video: str | Path | int) -> ColumnElement[bool]:
     """By id; or by file name, with or without its suffix, by path or by identifier."""
     if isinstance(video, int):
         return programmes.c.id == video
-    text, path = storable(video), storable(Path(video).expanduser().resolve())
+    text, path = storable(video), storable(Path(str(video).replace("\0", "")).resolve())
     name = programmes.c.video
     stem = text + "."
     return or_(

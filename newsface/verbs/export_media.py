@@ -13,12 +13,12 @@ from newsface.export.extract import Extract, Part, Who, timestamp, voiced
 from newsface.files import content_hash, stamp
 from newsface.media.encoding import Quality, encode
 from newsface.media.opening import Recording
-from newsface.media.sound import sound_tracks
 from newsface.records import Progress, Span
 from newsface.reporting import Reporter, counted
 from newsface.store.listings import Row
 from newsface.verbs.export_places import slug
 from newsface.verbs.export_selection import Selection
+from newsface.verbs.sound_tracks import heard_tracks
 
 FOR_WATCHING = Quality(crf=21)
 MOST_LISTED = 10
@@ -48,7 +48,7 @@ class Cutter:
                     recording,
                     targets[number],
                     quality=FOR_WATCHING,
-                    tracks=self._tracks(recording),
+                    tracks=heard_tracks(recording, self._models),
                     draw=Overlay(extract.appearances, self._selection.tracks(programme)),
                     tags=_tags(extract, 0, extract.title),
                     progress=self._progress(extract, number, 0, 1),
@@ -73,7 +73,7 @@ class Cutter:
     def _cut(
         self, recording: Recording, extract: Extract, number: int, folder: Path, handles: float
     ) -> Iterator[Row]:
-        tracks = self._tracks(recording)
+        tracks = heard_tracks(recording, self._models)
         for index, (name, soundbite, who) in enumerate(_named(extract)):
             if soundbite.start >= extract.duration:
                 self._lacking.append(f"{extract.video} ends before the words of {name}.")
@@ -100,17 +100,6 @@ class Cutter:
             yield
         except NewsfaceError as error:
             self._failures.append(str(error))
-
-    def _tracks(self, recording: Recording) -> list[int]:
-        """Of several sound tracks, those that ingest listened to."""
-        if len(tracks := sound_tracks(recording)) < 2:
-            return tracks
-        from newsface.speech.activity import SpeechDetector
-        from newsface.speech.listen import choose_tracks
-        from newsface.weights import Weights
-
-        detector = SpeechDetector(Weights(self._models).path("speech-activity"))
-        return choose_tracks(recording, detector)
 
     def _progress(self, extract: Extract, number: int, file: int, files: int) -> Progress:
         total = len(self._selection.programmes)
