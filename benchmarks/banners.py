@@ -25,7 +25,7 @@ from newsface.shipped.models.banners_train import held_out, name_of
 
 from newsface.captions.spelling import fold, same_person
 from newsface.captions.transcript import Transcript
-from newsface.naming.banners import find_banners
+from newsface.naming.banners.finding import find_banners
 from newsface.records import Box, Overlay, Picture, Shot, Track
 from newsface.vision.overlays import OverlayReader
 from newsface.weights import Weights

@@ -22,7 +22,7 @@ from scipy.optimize import linear_sum_assignment
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Appearance, Cast, Turn
 from newsface.media.opening import Recording
-from newsface.naming.banners import find_banners
+from newsface.naming.banners.finding import find_banners
 from newsface.naming.cast import find_cast
 from newsface.naming.lag import remove_lag
 from newsface.naming.turns import caption_turns

@@ -29,7 +29,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from newsface.captions.spelling import fold
-from newsface.naming import banners_kinds as kinds
+from newsface.naming.banners import kinds
 
 HERE = Path(__file__).parent
 NER_FILES = ("uner_ewt_train", "uner_ewt_devtest", "uner_pud", "gum_open", "wikigold", "wnut17")

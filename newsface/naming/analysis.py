@@ -10,7 +10,7 @@ from dataclasses import replace
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Analysis, Appearance, Bag, Cast, Evidence
 from newsface.naming.bags import make_bags
-from newsface.naming.banners import find_banners
+from newsface.naming.banners.finding import find_banners
 from newsface.naming.cast import find_cast
 from newsface.naming.lag import remove_lag
 from newsface.naming.readers import Readers

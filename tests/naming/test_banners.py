@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from newsface.captions.transcript import Transcript
-from newsface.naming.banners import find_banners
+from newsface.naming.banners.finding import find_banners
 from newsface.records import Box, Captions, Cue, Mention, Overlay, Picture, Shot, Track
 
 SURE = 0.8

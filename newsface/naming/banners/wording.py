@@ -13,8 +13,8 @@ from itertools import combinations
 from newsface.captions.lexicon import look_up
 from newsface.captions.spelling import TITLES, fold, proper_case, strip_titles
 from newsface.captions.titles import SHORT_TITLES
-from newsface.naming import banners_phrases as phrases
-from newsface.naming.banners_kinds import FAMILIAR, kind_of
+from newsface.naming.banners import phrases
+from newsface.naming.banners.kinds import FAMILIAR, kind_of
 
 LONGEST_NAME = 6  # words
 LONGEST_ROLE = 6

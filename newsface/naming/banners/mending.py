@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from newsface.captions.lexicon import look_up
 from newsface.captions.spelling import fold, proper_case
 from newsface.captions.transcript import Transcript
-from newsface.naming.banners_kinds import FAMILIAR
+from newsface.naming.banners.kinds import FAMILIAR
 from newsface.records import Span
 
 CLEARLY_READ = 0.97  # live captions misspell names more often than such a reading does

@@ -10,11 +10,11 @@ import re
 from collections.abc import Sequence
 
 from newsface.captions.lexicon import look_up
-from newsface.naming import banners_phrases as phrases
-from newsface.naming.banners_kinds import kind_of
-from newsface.naming.banners_layout import LOWER_THIRD, TOGETHER, Setting, same_type
-from newsface.naming.banners_mending import SpokenNames
-from newsface.naming.banners_wording import Wording
+from newsface.naming.banners import phrases
+from newsface.naming.banners.kinds import kind_of
+from newsface.naming.banners.layout import LOWER_THIRD, TOGETHER, Setting, same_type
+from newsface.naming.banners.mending import SpokenNames
+from newsface.naming.banners.wording import Wording
 from newsface.records import Box, Overlay, Shot, Span, Track
 
 SUREST_WORDING = 4.0  # even a certain name may be a topic or a sign

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from newsface.captions.spelling import same_person
 from newsface.captions.transcript import Transcript
 from newsface.conclusions import Banner
-from newsface.naming import banners_phrases as phrases
-from newsface.naming.banners_faces import SURELY, Label, choose_faces, labels_a_box, pointing
-from newsface.naming.banners_layout import (
+from newsface.naming.banners import phrases
+from newsface.naming.banners.faces import SURELY, Label, choose_faces, labels_a_box, pointing
+from newsface.naming.banners.layout import (
     LARGER,
     During,
     Setting,
@@ -23,9 +23,9 @@ from newsface.naming.banners_layout import (
     role_lines,
     role_text,
 )
-from newsface.naming.banners_mending import SpokenNames
-from newsface.naming.banners_terms import neighbour_terms, place_terms, timing_terms, wording_terms
-from newsface.naming.banners_wording import Wording, probability, read_wording
+from newsface.naming.banners.mending import SpokenNames
+from newsface.naming.banners.terms import neighbour_terms, place_terms, timing_terms, wording_terms
+from newsface.naming.banners.wording import Wording, probability, read_wording
 from newsface.records import Box, Overlay, Picture, Sound, Track
 
 UNLIKELY_WORDING = -6.0  # log odds that no layout could make up for

@@ -10,9 +10,9 @@ from typing import TypeVar
 
 from newsface.captions.lexicon import look_up
 from newsface.captions.spelling import fold
-from newsface.naming import banners_phrases as phrases
-from newsface.naming.banners_kinds import FAMILIAR, kind_of
-from newsface.naming.banners_wording import Wording, tidy
+from newsface.naming.banners import phrases
+from newsface.naming.banners.kinds import FAMILIAR, kind_of
+from newsface.naming.banners.wording import Wording, tidy
 from newsface.records import Box, Overlay, Span
 
 S = TypeVar("S", bound=Span)

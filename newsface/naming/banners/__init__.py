@@ -1,0 +1,1 @@
+"""Which text on screen names a face, and which face. `finding` runs the rest."""
