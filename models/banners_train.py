@@ -231,9 +231,9 @@ def main() -> None:
     weights = fit([kinds.slots(text, listed) for text, _ in labelled], allowed)
     weights[np.abs(weights) < SMALLEST_WEIGHT] = 0
     steps = np.clip(np.round(weights / kinds.WEIGHT_STEP), -127, 127).astype(np.int8)
-    np.savez_compressed(HERE / kinds.WEIGHTS_FILE, weights=steps)
-    listing = "\n".join(sorted(listed)).encode()
-    (HERE / kinds.PLACES_FILE).write_bytes(gzip.compress(listing, mtime=0))
+    np.savez_compressed(
+        HERE / kinds.WEIGHTS_FILE, weights=steps, places=np.array(sorted(listed), np.uint32)
+    )
     print(f"{len(labelled)} examples, {len(listed)} places")
 
 

@@ -6,7 +6,6 @@ banners are so often in capitals.
 
 from __future__ import annotations
 
-import gzip
 import zlib
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
@@ -20,7 +19,7 @@ from newsface.shipped import shipped
 
 SLOTS = 2**17
 WEIGHT_STEP = 1 / 16  # weights are stored as whole numbers of this
-WEIGHTS_FILE, PLACES_FILE = "banners_kinds.npz", "banners_places.txt.gz"
+WEIGHTS_FILE = "banners_kinds.npz"
 FAMILIAR = 4.7  # as a frequency of the lexicon
 ABBREVIATED = {"saint": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
 
@@ -40,15 +39,15 @@ class Kind(NamedTuple):
         return self.role + 0.8 * self.body + 0.2 * self.place
 
 
-def place_key(text: str) -> str:
-    return " ".join(ABBREVIATED.get(word, word) for word in fold(text).split())
+def place_key(text: str) -> int:
+    return zlib.crc32(" ".join(ABBREVIATED.get(word, word) for word in fold(text).split()).encode())
 
 
-def slots(text: str, places: Collection[str]) -> list[int]:
+def slots(text: str, places: Collection[int]) -> list[int]:
     return [zlib.crc32(feature.encode()) % SLOTS for feature in _features(text, places)]
 
 
-def _features(text: str, places: Collection[str]) -> Iterator[str]:
+def _features(text: str, places: Collection[int]) -> Iterator[str]:
     words = fold(text).split()
     count = len(words)
     size = min(count, 3)
@@ -96,11 +95,9 @@ def _sort(word: str) -> str:
 
 
 @cache
-def _model() -> tuple[np.ndarray, frozenset[str]]:
+def _model() -> tuple[np.ndarray, frozenset[int]]:
     with np.load(shipped("models", WEIGHTS_FILE)) as arrays:
-        weights = arrays["weights"]
-    places = gzip.decompress(shipped("models", PLACES_FILE).read_bytes()).decode()
-    return weights, frozenset(places.splitlines())
+        return arrays["weights"], frozenset(arrays["places"].tolist())
 
 
 @lru_cache(maxsize=65536)
