@@ -18,16 +18,24 @@ from pathlib import Path
 
 from newsface.captions.names import find_names
 from newsface.captions.reading import read_cues
-from newsface.captions.spelling import strip_titles
+from newsface.captions.spelling import TITLES, fold, strip_titles
 from newsface.records import Cue
 
 Spans = set[tuple[int, int]]
+OFFICES = TITLES - {"king", "prince", "sheikh", "dean", "pope", "bishop", "major"}
 SETS: dict[str, tuple[str, Callable[[str], str]]] = {
     "newshour, capitals": ("newshour", str.upper),
     "newshour, as written": ("newshour", str),
     "real_captions": ("real_captions", str),
     "worldwide_sample, capitals": ("worldwide_sample", str.upper),
 }
+
+
+def untitled(span: str) -> str:
+    """Annotators of `newshour` took in whole titles, as in `Agriculture Secretary Ana Ruiz`."""
+    words = span.split(" ")
+    offices = [index for index, word in enumerate(words[:-1]) if fold(word) in OFFICES]
+    return strip_titles(" ".join(words[max(offices, default=0) :]))
 
 
 def programmes(path: Path, case: Callable[[str], str]) -> Iterator[tuple[list[Cue], Spans]]:
@@ -42,7 +50,7 @@ def programmes(path: Path, case: Callable[[str], str]) -> Iterator[tuple[list[Cu
             cues.append(Cue(len(cues), len(cues) + 1, text))
             for first, last in row["persons"]:
                 span = re.sub(r"(['’]s?|\.)$", "", text[first:last], flags=re.I)
-                name = strip_titles(span)
+                name = untitled(span)
                 start = offset + first + span.rfind(name)
                 truth.add((start, start + len(name)))
             offset += len(text) + 1

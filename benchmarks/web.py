@@ -106,7 +106,7 @@ class Visitor:
             self.ask(f"Chart by {label}", "chart", **filters)
             if filters.keys() & {"name", "said", "about"}:
                 self.ask("Doubtful matches", "search", certainty="doubtful", limit=5, **filters)
-        self.ask("Names as one types", "people", name=name[: self.rank(2, 8)], limit=8)
+        self.ask("Names as one types", "people", name=name[: self.rank(3, 8)], limit=8)
         self.ask("Did you mean", "suggestions", name=name[:-1] + "x")
 
     def people(self):

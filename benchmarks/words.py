@@ -31,20 +31,26 @@ from newsface.records import Programme
 THRESHOLDS = (0.5, 0.6, 0.7, 0.8, 0.9)
 BANDS = (0.0, 0.2, 0.4, 0.6, 0.8, 0.95, 1.0)
 
+LEARNED = "^read|opinion|best-claim|taken|-present|staff-name|type-match"  # what readers supply
+
+Split = Callable[[str], tuple[Trained, int | None]]  # for a programme, a training and its fold
 Labeler = Callable[[str], tuple[Readers, Model]]  # for a programme, models that have not seen it
 
 
-def cross_validated(trained: Trained) -> Labeler:
-    without = cache(trained.labeler)
-    return lambda programme: without(trained.teacher.folds[programme])
+def cross_validated(broadcasts: list[Broadcast]) -> Split:
+    trained = train(broadcasts)
+    return lambda programme: (trained, trained.teacher.folds[programme])
 
 
-def across_broadcasters(broadcasts: list[Broadcast]) -> Labeler:
-    @cache
-    def without(broadcaster: str) -> tuple[Readers, Model]:
-        return train([b for b in broadcasts if not b.id.startswith(broadcaster)]).labeler()
+def across_broadcasters(broadcasts: list[Broadcast]) -> Split:
+    """The first three letters of a programme's id are its broadcaster."""
+    without = cache(lambda name: train([b for b in broadcasts if not b.id.startswith(name)]))
+    return lambda programme: (without(programme[:3]), None)
 
-    return lambda programme: without(programme[:3])
+
+def labeler_of(split: Split, hidden: str | None = None) -> Labeler:
+    fitted = cache(lambda trained, fold: trained.labeler(fold, hidden))
+    return lambda programme: fitted(*split(programme))
 
 
 def rows_of(analysis: Analysis, verdicts: tuple[Verdict, ...]) -> Iterator[dict]:
@@ -140,9 +146,12 @@ def main() -> None:
     find_names = cached_names(args.cache)
     paths = sorted(args.transcripts.glob("*.jsonl.gz"))
     broadcasts = [each for path in paths for each in read_broadcasts(path, find_names)]
-    labeler = across_broadcasters(broadcasts) if args.across else cross_validated(train(broadcasts))
+    split = (across_broadcasters if args.across else cross_validated)(broadcasts)
+    labeler = labeler_of(split)
     for folder in args.sets:
         report(label_set(folder, labeler, find_names))
+    print("\nWith cues alone, and no learned reading:", end="")
+    report(label_set(args.sets[0], labeler_of(split, LEARNED), find_names))
 
 
 if __name__ == "__main__":

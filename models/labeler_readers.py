@@ -19,7 +19,7 @@ from sklearn.neural_network import MLPClassifier
 
 from newsface.naming.readers import Reader, Readers, Row, encode
 from newsface.naming.roles import ROLES, role_rows
-from newsface.naming.words.reading import Reading, find_cues, mention_rows, shares, turn_rows
+from newsface.naming.words.reading import find_cues, mention_rows, read, shares, turn_rows
 from newsface.naming.words.study import Study
 from newsface.naming.words.talkers import Talker, turns_by_speaker
 
@@ -123,20 +123,19 @@ def network(units: int, decay: float, epochs: int, members: int = 1) -> Callable
 
 
 def teach_wording(teacher: Teacher, broadcasts: Sequence[Broadcast]) -> None:
-    teacher.teach("mention", ((b, _mention_lessons(b)) for b in broadcasts), linear(0.6))
     teacher.teach("turn", ((b, _turn_lessons(b)) for b in broadcasts), linear(1.0))
+    lessons = ((b, _mention_lessons(b, teacher.unseen(b))) for b in broadcasts)
+    teacher.teach("mention", lessons, linear(0.4))
 
 
 def make_cases(teacher: Teacher, broadcasts: Sequence[Broadcast]) -> list[Case]:
     cases = []
     for broadcast in broadcasts:
         readers, script = teacher.unseen(broadcast), broadcast.script
-        cues = find_cues(script)
-        meanings = readers.mention(mention_rows(script, cues))
-        kinds = shares(readers.turn(turn_rows(script)))
+        untagged = read(script, readers)
         for voices in ("none",) if broadcast.live else VOICES:
             cast = cast_of(broadcast, voices)
-            reading = Reading(replace(script, turns=cast.turns), cues, meanings, kinds)
+            reading = replace(untagged, script=replace(script, turns=cast.turns))
             study = Study(reading, cast, stories_of(broadcast, voices), readers)
             cases.append(Case(broadcast, voices, study))
     return cases
@@ -150,10 +149,11 @@ def teach_structure(teacher: Teacher, cases: Sequence[Case], names: Iterable[str
             case.study.readers = teacher.unseen(case.broadcast)
 
 
-def _mention_lessons(broadcast: Broadcast) -> Iterator[Lesson]:
+def _mention_lessons(broadcast: Broadcast, readers: Readers) -> Iterator[Lesson]:
     script = broadcast.script
     staff = {line.speaker: t for t, line in enumerate(broadcast.lines) if line.role in ROLES[:2]}
-    for mention, row in zip(script.spoken, mention_rows(script, find_cues(script)), strict=True):
+    rows = mention_rows(script, find_cues(script), shares(readers.turn(turn_rows(script))))
+    for mention, row in zip(script.spoken, rows, strict=True):
         steps = range(-NEARBY_TURNS, NEARBY_TURNS + 1)
         says = {step: broadcast.is_speaker(mention.person, mention.turn + step) for step in steps}
         on_staff = any(broadcast.is_speaker(mention.person, turn) for turn in staff.values())

@@ -1,6 +1,6 @@
 """Train labeler.json, labeler_readers.npz and paper.json from speaker-labelled transcripts.
 
-    python models/labeler_train.py TRANSCRIPTS --output models
+    python -m models.labeler_train TRANSCRIPTS --output models
 
 TRANSCRIPTS is a folder of the files that labeler_corpus.py describes.
 """
@@ -40,9 +40,10 @@ from newsface.naming.words.study import HEARSAY, LOOSE
 from newsface.records import Captions, Cue, Mention
 
 FOLDS = 4
+SPREAD, LABEL_NOISE = 0.6, 0.01
 THRESHOLD = 0.75
 MOST_CASES = 100  # programmes of one source; the rest teach the wording only
-LARGE_SOURCE_WEIGHT = 0.35
+LARGE_SOURCE_WEIGHT = 0.25
 # Where the weights start. Transcripts have no tags, and few of the openings and sign-offs that fill
 # local news, so these are mostly set rather than learned.
 GUESSES = {
@@ -58,7 +59,7 @@ GUESSES = {
 FOR_REAL_CAPTIONS = {LOOSE: -0.4, HEARSAY: -2.0}
 SIGNS = (
     (
-        "opinion|best-claim|shared-words|linked(?!-turns)|read(?!-for-others)|-match|near|lead-in|name-confidence",
+        "opinion|narrated|best-claim|shared-words|linked(?!-turns)|read(?!-for-others)|-match|near|lead-in|name-confidence",
         1,
     ),
     ("taken|utter|other-story|read-for-others|place-name", -1),
@@ -66,39 +67,43 @@ SIGNS = (
 CREDITS = "Trained on CNN and PBS NewsHour transcripts; speakers as given by their transcribers."
 
 
-@dataclass
+@dataclass(eq=False)
 class Trained:
     teacher: Teacher
     cases: list[Case]
     examples: list[Example]
 
-    def labeler(self, without_fold: int | None = None) -> tuple[Readers, Model]:
-        folds = self.teacher.folds
-        examples = [each for each in self.examples if folds[each.programme] != without_fold]
+    def labeler(
+        self, without: int | None = None, hidden: str | None = None
+    ) -> tuple[Readers, Model]:
+        """Models that have not seen a fold, and give no weight to features that match `hidden`."""
+        examples = [each for each in self.examples if self.teacher.folds[each.programme] != without]
+        names = feature_names(examples)
+        unused = {name: 0.0 for name in names if hidden and re.search(hidden, name)}
         model = fit_model(
             examples,
-            signs=signs(examples),
-            guess=GUESSES,
-            spread=0.6,
-            label_noise=0.01,
+            signs=signs(names),
+            guess=GUESSES | unused,
+            spread=dict.fromkeys(names, SPREAD) | unused,
+            label_noise=LABEL_NOISE,
             threshold=THRESHOLD,
         )
         terms = dict(model.terms)
         for name, change in FOR_REAL_CAPTIONS.items():
             terms[name] = replace(terms[name], weight=terms[name].weight + change)
-        return self.teacher.readers[without_fold], replace(
+        return self.teacher.readers[without], replace(
             model, terms=terms, about={"credits": CREDITS}
         )
 
 
-def signs(examples: Sequence[Example]) -> dict[str, int]:
+def signs(features: Iterable[str]) -> dict[str, int]:
     """A cue with a reason to show speaks for a name, and one without speaks against it."""
     known = {
         f"{cue.name}:{place}": 1 if reason else -1
         for cue in CUES
         for place, reason in cue.reasons.items()
     }
-    for name in feature_names(examples):
+    for name in features:
         for pattern, sign in SIGNS:
             if re.search(pattern, name):
                 known[name] = sign

@@ -26,6 +26,9 @@ def ingest(
     pipeline: Annotated[
         str, Option(metavar="NAME|FILE", help="default, fast, paper, or a TOML recipe.")
     ] = "default",
+    names: Annotated[
+        Path | None, Option(metavar="FILE", help="A list of names, by which to mend spellings.")
+    ] = None,
     link: Annotated[bool, Option(help="Name regulars from other programmes.")] = True,
     jobs: Annotated[int, Option(min=1, help="Perceive this many files at once.")] = 1,
     cluster: Annotated[
@@ -39,6 +42,7 @@ def ingest(
     """Find and name the people in a recording, a caption file or a folder."""
     options: dict[str, Any] = {
         "pipeline": pipeline,
+        "names": names,
         "link": link,
         "jobs": jobs,
         "cluster": cluster,

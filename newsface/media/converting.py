@@ -16,7 +16,7 @@ from av.video.frame import PictureType
 
 from newsface.media.frame import TALLEST
 from newsface.media.opening import Recording, picture_stream
-from newsface.media.playback import SOUND_RATE, SoundTrack, evenly, pictures
+from newsface.media.playback import SOUND_RATE, SoundTrack, evenly, pictures, restamped
 from newsface.media.seeking import decode_from, past_run_up
 
 PIECE_SECONDS = Fraction(16, 5)  # whole numbers of AAC packets, and of frames at 25 or 30 a second
@@ -68,10 +68,11 @@ def frames_from(
     with recording.open() as container:
         stream = picture_stream(container)
         assert stream is not None
-        index = stream.index
+        index, is_avi = stream.index, container.format.name == "avi"
     start = float(first / rate)
     with closing(decode_from(recording, index, start)) as decoded:
-        for shown, _ in evenly(pictures(past_run_up(start, decoded), tallest), first, rate):
+        seen = past_run_up(start, restamped(decoded, recording.origin) if is_avi else decoded)
+        for shown, _ in evenly(pictures(seen, tallest), first, rate):
             yield shown.frame
 
 

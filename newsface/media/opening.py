@@ -2,45 +2,80 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from io import BufferedReader
 from pathlib import Path
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 
 from newsface.errors import NewsfaceError
 from newsface.files import open_file
-from newsface.media.clock import Clock
+from newsface.media.clock import Clock, Timeline
+from newsface.media.splices import SpliceFinder
 
 LONGEST_SIDE = 8192
 LONGEST_HOURS = 26
 SPLICEABLE_FORMATS = {"mpegts", "mpeg"}  # broadcast streams, whose clocks jump
 TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}  # FFmpeg would draw a text file as a video
+WHOLE_INDEX, INDEX_ENTRY = 0.98, 16  # the share of the file that it must cover; bytes
+MOST_FAILED_READS = 50  # in a row, after which a file has broken off
+
+_CONTAINER_OPTIONS = {
+    "protocol_whitelist": "none",
+    "merge_pmt_versions": "1",  # a transport stream may renumber its streams at a splice
+}
+_DECODER_OPTIONS = {"max_pixels": str(LONGEST_SIDE**2)}  # a picture may grow after its header
 
 
 @contextmanager
 def _open(path: Path) -> Iterator[InputContainer]:
     with open_file(path) as file:
-        try:
-            container = av.open(
-                file,
-                "r",
-                container_options={"protocol_whitelist": "none"},
-                metadata_errors="replace",
-            )
-        except (av.FFmpegError, OSError) as error:
-            raise _not_a_recording(path) from error
+        container = _container(path, file, {})
+        if _is_indexed_avi(container):
+            container.close()
+            container = _container(path, file, {"fflags": "+sortdts"})
         with container:
+            for stream in container.streams.video:
+                if stream.codec_context:
+                    stream.codec_context.options |= _DECODER_OPTIONS
             yield container
+
+
+def _container(path: Path, file: BufferedReader, options: dict[str, str]) -> InputContainer:
+    file.seek(0)
+    try:
+        options = _CONTAINER_OPTIONS | options
+        return av.open(file, "r", container_options=options, metadata_errors="replace")
+    except (av.FFmpegError, OSError) as error:
+        file.seek(0)
+        if file.read(8)[4:] == b"ftyp":
+            raise NewsfaceError(
+                f"{path} is an MP4 or MOV file whose index is missing or damaged, as when a copy "
+                "is cut short. Nothing in it can be read without that. Copy it again."
+            ) from error
+        raise _not_a_recording(path) from error
+
+
+def _is_indexed_avi(container: InputContainer) -> bool:
+    """AVI times its frames by counting them, so it is read by its index, where that is whole:
+    otherwise all that follows a damaged stretch would come early."""
+    if container.format.name != "avi":
+        return False
+    indexes = [stream.index_entries for stream in container.streams]
+    reach = max((each[-1].pos if len(each) else 0 for each in indexes), default=0)
+    entries = sum(map(len, indexes))
+    return entries > 0 and reach + INDEX_ENTRY * entries > WHOLE_INDEX * container.size
 
 
 def _not_a_recording(path: Path) -> NewsfaceError:
     return NewsfaceError(
         f"{path} holds no video or sound that can be read: it is damaged, a playlist, or another "
-        "kind of file. Give a recording, or captions named .srt or .vtt."
+        "kind of file. Give a recording, or captions named .srt, .vtt, .scc or .ttml."
     )
 
 
@@ -56,6 +91,32 @@ def picture_stream(container: InputContainer) -> av.VideoStream | None:
     return max(streams, key=lambda stream: stream.codec_context.width, default=None)
 
 
+def sound_streams(container: InputContainer) -> list[av.AudioStream]:
+    return [stream for stream in container.streams.audio if stream.codec_context]
+
+
+def packets(container: InputContainer, streams: Sequence[Stream]) -> Iterator[av.Packet]:
+    """Those that hold anything, reading on past what the container's reader stumbles over."""
+    failures = 0
+    while failures < MOST_FAILED_READS:
+        try:
+            for packet in container.demux(list(streams)):
+                if packet.size:
+                    failures = 0
+                    yield packet
+            return
+        except av.FFmpegError:
+            failures += 1
+        except IndexError:  # PyAV, at the end of a file in which further streams appeared
+            return
+
+
+def _too_long(path: Path) -> NewsfaceError:
+    return NewsfaceError(
+        f"{path} lasts longer than the limit of {LONGEST_HOURS} hours. Cut it into parts."
+    )
+
+
 def _check_limits(path: Path, container: InputContainer, picture: av.VideoStream | None) -> None:
     if picture and max(size := (picture.width, picture.height)) > LONGEST_SIDE:
         raise NewsfaceError(
@@ -65,21 +126,20 @@ def _check_limits(path: Path, container: InputContainer, picture: av.VideoStream
     hours = (container.duration or 0) / av.time_base / 3600
     # A spliced stream's stated length counts the jumps in its clock.
     if hours > LONGEST_HOURS and container.format.name not in SPLICEABLE_FORMATS:
-        raise NewsfaceError(
-            f"{path} lasts {hours:.0f} hours, and the limit is {LONGEST_HOURS}. Cut it into parts."
-        )
+        raise _too_long(path)
 
 
 @dataclass(frozen=True)
 class Recording:
     path: Path
-    duration: float  # as the container states it, or 0; decoding finds the true one
+    duration: float  # as the container states it, or 0; `surveyed` finds the true one
     origin: float  # the timestamp of the first frame
     has_picture: bool
     has_sound: bool
     spliceable: bool = False
     frame_rate: str | None = None
     timecode: str | None = None
+    timeline: Timeline | None = field(default=None, compare=False)  # once it is surveyed
 
     @classmethod
     def probe(cls, path: str | Path) -> Recording:
@@ -87,7 +147,7 @@ class Recording:
         with _open(path) as container:
             kind = container.format.name
             picture = picture_stream(container)
-            sounds = [stream for stream in container.streams.audio if stream.codec_context]
+            sounds = sound_streams(container)
             first = picture or next(iter(sounds), None)
             if first is None or kind in TEXT_FORMATS:
                 raise _not_a_recording(path)
@@ -112,6 +172,37 @@ class Recording:
         with _open(self.path) as container:
             yield container
 
-    def clock(self) -> Clock:
-        """A new clock, for one pass over one stream."""
-        return Clock(self.origin, trusted=not self.spliceable)
+    def clock(self, origin: float | None = None, start: float = 0.0) -> Clock:
+        """A new clock, for one pass over one stream. One that starts midway needs its `origin`."""
+        origin = self.origin if origin is None else origin
+        return Clock(origin, not self.spliceable, lambda: self.timeline or _timeline(self), start)
+
+    def surveyed(self, see: Callable[[int, av.Packet], None] | None = None) -> Recording:
+        """With its true length and its jumps, from a read through that decodes nothing.
+
+        `see` is shown every packet, with its number.
+        """
+        with self.open() as container:
+            picture = picture_stream(container)
+            timed = [stream.index for stream in (picture, *sound_streams(container)) if stream]
+            ticks = {index: float(container.streams[index].time_base or 0) for index in timed}
+            finder = SpliceFinder(timed[0], self.origin, not self.spliceable)
+            for number, packet in enumerate(packets(container, list(container.streams))):
+                if see:
+                    see(number, packet)
+                decoded = packet.pts if packet.dts is None else packet.dts
+                if decoded is not None and (tick := ticks.get(packet.stream_index)):
+                    shown = decoded if packet.pts is None else packet.pts
+                    lasts = (packet.duration or 0) * tick
+                    finder.see(number, packet.stream_index, decoded * tick, shown * tick, lasts)
+                    if finder.seen > LONGEST_HOURS * 3600:
+                        raise _too_long(self.path)
+        timeline = finder.finish()
+        if timeline.duration > LONGEST_HOURS * 3600:
+            raise _too_long(self.path)
+        return replace(self, duration=timeline.duration or self.duration, timeline=timeline)
+
+
+@lru_cache(maxsize=32)
+def _timeline(recording: Recording) -> Timeline:
+    return recording.surveyed().timeline or Timeline()

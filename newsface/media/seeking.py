@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import av
 from av.container import InputContainer
 
-from newsface.media.clock import LONGEST_PAUSE, Clock
+from newsface.media.clock import LONGEST_PAUSE
 from newsface.media.frame import TALLEST, Display
-from newsface.media.opening import Recording, picture_stream
+from newsface.media.opening import Recording, packets, picture_stream
 from newsface.media.picture import Displays
 
 RUN_UP = 1.0  # seconds; sound is stored apart from its picture, and decoders need to settle
@@ -83,7 +83,7 @@ def _from(
         container.seek(int((recording.origin + target) / stream.time_base), stream=stream)
     elif target > 0 and (key := _index_of(recording).key_before(target)):
         container.seek(key.position, unsupported_byte_offset=True)
-        clock, due = Clock(key.origin), key.origin + key.time
+        clock, due = recording.clock(key.origin, key.time), key.origin + key.time
         # What is stored just after a splice may still belong to the part before it.
         frames = dropwhile(lambda f: f.time is None or abs(f.time - due) > LONGEST_PAUSE, frames)
     for frame in frames:
@@ -91,9 +91,9 @@ def _from(
 
 
 def _decoded(container: InputContainer, stream: Any) -> Iterator[Any]:
-    for packet in container.demux(stream):
+    for packet in chain(packets(container, [stream]), [None]):
         with suppress(av.FFmpegError):
-            for frame in packet.decode():
+            for frame in stream.decode(packet):
                 if stream.type == "video":
                     frame.time_base = stream.time_base
                 yield frame
@@ -121,9 +121,9 @@ class _Index:
             clock = self._recording.clock()
             if self._keys:
                 container.seek(self._keys[-1].position, unsupported_byte_offset=True)
-                clock = Clock(self._keys[-1].origin)
+                clock = self._recording.clock(self._keys[-1].origin, self._keys[-1].time)
             stream: Any = picture_stream(container) or container.streams.audio[0]
-            for stamp, position in _in_order_shown(container.demux(stream)):
+            for stamp, position in _in_order_shown(packets(container, [stream])):
                 time = clock.seconds(stamp)
                 due = not self._keys or time >= self._keys[-1].time + KEY_SPACING
                 if due and position is not None:
@@ -134,10 +134,10 @@ class _Index:
         self.reach = None
 
 
-def _in_order_shown(packets: Iterator[Any]) -> Iterator[tuple[float, int | None]]:
+def _in_order_shown(stored: Iterator[Any]) -> Iterator[tuple[float, int | None]]:
     """Each packet's timestamp and, for a keyframe, its place in the file."""
     run: list[tuple[float, int | None]] = []
-    for packet in packets:
+    for packet in stored:
         if packet.pts is None:
             continue
         stamp = float(packet.pts * packet.time_base)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 
 import av
 import numpy as np
@@ -13,11 +13,12 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from newsface.media.clock import Clock
-from newsface.media.opening import Recording
-from newsface.records import Floats
+from newsface.media.opening import Recording, packets, sound_streams
+from newsface.records import Floats, Span
 
 RATE = 16_000
 SLIP = 0.04  # seconds that samples may stray from their timestamps before they are put back
+HOLE = 0.2  # seconds; a shorter gap in the sound is an edit or a splice
 CANCELLED = 0.1  # a mix with less than this share of its channels' power is out of phase
 _COMMENTARY = Disposition.visual_impaired | Disposition.comment | Disposition.descriptions
 
@@ -27,12 +28,13 @@ class Damage:
     """What could not be decoded. Silence takes its place."""
 
     packets: int = 0
+    stretches: list[Span] = field(default_factory=list)
 
 
 def sound_tracks(recording: Recording) -> list[int]:
     """The tracks that may hold the programme's own sound, the default one first."""
     with recording.open() as container:
-        streams = [stream for stream in container.streams.audio if stream.codec_context]
+        streams = sound_streams(container)
         own = [stream for stream in streams if not stream.disposition & _COMMENTARY] or streams
         own.sort(key=lambda stream: not stream.disposition & Disposition.default)
         return [stream.index for stream in own]
@@ -57,7 +59,7 @@ def excerpts(recording: Recording, track: int, starts: Iterable[float], size: in
         for start in starts:
             with suppress(av.FFmpegError):  # where seeking fails, reading on serves as well
                 container.seek(round((recording.origin + start) * av.time_base))
-            runs = _runs(_frames(container, track, Damage()), None)
+            runs = _runs(_frames(container, track), None, Damage())
             row = next(_blocks(runs, size), np.zeros(0, np.float32))
             rows.append(np.pad(row, (0, size - len(row))))
     return np.array(rows)
@@ -65,21 +67,25 @@ def excerpts(recording: Recording, track: int, starts: Iterable[float], size: in
 
 def _track(recording: Recording, track: int, damage: Damage) -> Iterator[tuple[int, Floats]]:
     with recording.open() as container:
-        yield from _runs(_frames(container, track, damage), recording.clock())
+        yield from _runs(_frames(container, track), recording.clock(), damage)
 
 
-def _frames(container: InputContainer, track: int, damage: Damage) -> Iterator[av.AudioFrame]:
-    try:
-        for packet in container.demux(container.streams[track]):
-            try:
-                yield from (f for f in packet.decode() if isinstance(f, av.AudioFrame))
-            except av.FFmpegError:
-                damage.packets += 1
-    except av.FFmpegError:
-        damage.packets += 1
+def _frames(container: InputContainer, track: int) -> Iterator[av.AudioFrame | None]:
+    """None stands for a packet that could not be decoded."""
+    stream = container.streams[track]
+    assert isinstance(stream, av.AudioStream)
+    for packet in chain(packets(container, [stream]), [None]):
+        try:
+            for frame in stream.decode(packet):
+                frame.time_base = stream.time_base
+                yield frame
+        except av.FFmpegError:
+            yield None
 
 
-def _runs(frames: Iterable[av.AudioFrame], clock: Clock | None) -> Iterator[tuple[int, Floats]]:
+def _runs(
+    frames: Iterable[av.AudioFrame | None], clock: Clock | None, damage: Damage
+) -> Iterator[tuple[int, Floats]]:
     """Mono samples, each run with its position. Without a clock the runs follow on from zero."""
     resampler: av.AudioResampler | None = None
     form, due, position = None, 0.0, 0
@@ -91,7 +97,13 @@ def _runs(frames: Iterable[av.AudioFrame], clock: Clock | None) -> Iterator[tupl
             position += part.samples
 
     for frame in frames:
+        if frame is None:
+            damage.packets += 1
+            damage.stretches.append(Span(due, due))
+            continue
         time = due if clock is None or frame.time is None else clock.seconds(frame.time)
+        if form and time - due > HOLE and clock and not clock.at_splice:
+            damage.stretches.append(Span(due, time))
         # Broadcasts switch between stereo and surround, which one resampler cannot follow.
         arrived = (frame.format.name, frame.layout.name, frame.sample_rate)
         if arrived != form or abs(time - due) > SLIP:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
@@ -20,10 +20,10 @@ from newsface.records import Mention
 Form: TypeAlias = Literal["full", "surname", "given", "pronoun", "title"]
 
 ALIKE = 65  # out of 100; only words as similar are compared closely
-GIVEN_NAME_REACH = 12_000  # characters, about twelve minutes: many people share a given name
+GIVEN_NAME_REACH = 7000  # characters, about seven minutes: many people share a given name
 AHEAD = 3  # a full name yet to come counts as this many times further off than one just said
 GIVEN_LEAD = 0.5  # in the lexicon: three times as common a given name as a surname
-SURE_NAME = 0.8  # a full name found with less confidence in all lends itself to no other mention
+SURE_NAME = 0.6  # a full name found with less confidence in all is not taken for a bare surname
 SURE_SEX = 0.8
 
 MR = {"mr", "mister", "sir", "lord", "father", "brother", "king", "prince", "congressman"}
@@ -38,6 +38,7 @@ OFFICES = {
     "judge",
 }  # one at a time
 BEFORE_SURNAMES = OFFICES | {"mr", "mrs", "ms"}
+_I_AM = re.compile(r"\bi(['’]m| am) $", re.I)
 _LAST_WORD = re.compile(r"(\w+)(?:\.|-elect)? $")
 
 
@@ -60,7 +61,8 @@ def resolve_mentions(
     titles = [_title_before(text, mention) for mention in mentions]
     for mention, name, title in zip(mentions, written, titles, strict=True):
         if name in person_of:
-            register.add(person_of[name], name, mention, title)
+            host = bool(_I_AM.search(text[max(0, mention.first - 6) : mention.first]))
+            register.add(person_of[name], name, mention, title, host)
     resolved: list[tuple[int, Form]] = [
         (person_of[name], "full") if name in person_of else register.find(name, at.first, title)
         for at, name, title in zip(mentions, written, titles, strict=True)
@@ -78,13 +80,17 @@ class _Register:
         self.offices: dict[int, set[str]] = defaultdict(set)
         self.surnames: dict[str, set[int]] = defaultdict(set)
         self.given_names: dict[str, set[int]] = defaultdict(set)
+        self.titled: set[int] = set()
+        self.hosts: set[int] = set()  # those who introduce themselves, and so are there throughout
         self.alone: dict[str, int] = {}
 
-    def add(self, person: int, name: str, mention: Mention, title: str) -> None:
+    def add(self, person: int, name: str, mention: Mention, title: str, host: bool) -> None:
         parts = name_parts(name)
         self.offsets[person].append(mention.first)
         self.sureness[person] += mention.confidence
         self.offices[person] |= {title} & OFFICES
+        self.titled |= {person} if title else set()
+        self.hosts |= {person} if host else set()
         self.surnames[parts[-1]].add(person)
         self.given_names[parts[0]].add(person)
 
@@ -98,19 +104,21 @@ class _Register:
             if not as_surname and not title:
                 alike = (n for n in self.given_names if len(n) > 1 and same_first_name(word, n))
                 as_given = {person for each in alike for person in self.given_names[each]}
+                as_given -= self.titled  # nobody calls Secretary James Reede Jim
         choices: list[tuple[float, int, Form]] = [
-            (self._distance(person, at), person, "surname")
+            (self._distance(person, at) / self.sureness[person], person, "surname")
             for person in as_surname
-            if self._may_be(person, title) and self.sureness[person] >= SURE_NAME * (1 + given)
+            if self._may_be(person, title) and self.sureness[person] >= SURE_NAME * (1 + 2 * given)
         ]
         choices += [
-            (distance, person, "given")
+            (distance / self.sureness[person], person, "given")
             for person in as_given
-            if self.sureness[person] >= SURE_NAME
-            and ((distance := self._distance(person, at)) < GIVEN_NAME_REACH or len(as_given) == 1)
+            if (distance := self._distance(person, at)) < GIVEN_NAME_REACH or person in self.hosts
         ]
         if choices:
-            return min(choices)[1:]
+            _, person, form = min(choices)
+            insort(self.offsets[person], at)
+            return person, form
         key = _closest(word, self.alone) or word
         if key not in self.alone:
             self.alone[key] = len(self.people)
@@ -118,11 +126,11 @@ class _Register:
         return self.alone[key], "given" if given else "surname"
 
     def _distance(self, person: int, at: int) -> float:
-        """To the person's nearest full name; less for one who is often named."""
+        """To the person's nearest mention."""
         offsets = self.offsets[person]
         index = bisect_left(offsets, at)
         near = offsets[max(0, index - 1) : index + 1]
-        return min(max(at - first, (first - at) * AHEAD) for first in near) / self.sureness[person]
+        return min(max(at - first, (first - at) * AHEAD) for first in near)
 
     def _may_be(self, person: int, title: str) -> bool:
         sign = (title in MS) - (title in MR)

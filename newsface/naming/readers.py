@@ -59,9 +59,9 @@ def encode(rows: Sequence[Row], index: Mapping[str, int]) -> tuple[Floats, tuple
 class Readers(NamedTuple):
     """In the order in which they run. Each takes in what those before it made out."""
 
-    mention: Reader  # whom a name means: this speaker, the last, the next
     turn: Reader  # whether a turn is worded as an anchor's, a reporter's or a subject's
-    role: Reader  # the same for a speaker, from all their turns and those around
+    mention: Reader  # whom a name means: this speaker, the last, the next
+    role: Reader  # a speaker's role, from all their turns and those around
     doubt: Reader  # whether a turn was given to the wrong voice
     opinion: Reader  # whether a name is a talker's, before the other talkers are considered
     hunch: Reader  # the same for a single turn of unknown voice

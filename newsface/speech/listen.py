@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from newsface.media.faults import stretches_in_words
 from newsface.media.opening import Recording
 from newsface.media.sound import RATE, Damage, excerpts, read_sound, sound_tracks
 from newsface.pipeline import SoundSettings
-from newsface.records import Floats, Signal, Sound
+from newsface.records import Floats, Progress, Signal, Sound
 from newsface.speech.activity import STEP, SpeechDetector
 from newsface.speech.encoder import WIDTH, VoiceEncoder
 from newsface.speech.pitch import pitches
@@ -31,18 +32,32 @@ QUIET = 0.1  # of the main track's level: a track this faint does no harm to the
 
 
 def listen(
-    recording: Recording, settings: SoundSettings, weights: Weights
+    recording: Recording,
+    settings: SoundSettings,
+    weights: Weights,
+    progress: Progress = lambda share: None,
 ) -> tuple[Sound, list[str]]:
     detector = SpeechDetector(weights.path("speech-activity"))
     encoder = VoiceEncoder(weights.path("voice-encoder"))
     damage = Damage()
     blocks = read_sound(recording, choose_tracks(recording, detector), BLOCK, damage)
-    signals = measure(blocks, detector, encoder, settings.voices_per_second)
+    signals = measure(
+        _counted(blocks, recording, progress), detector, encoder, settings.voices_per_second
+    )
     sound = Sound(voice_turns(signals) if signals else (), signals)
     notes = [] if sound.turns else ["No speech was heard."]
-    if damage.packets:
-        notes.append(f"{damage.packets} damaged packets of sound were taken as silence.")
+    if damage.stretches:
+        where = stretches_in_words(damage.stretches)
+        notes.append(f"The sound is damaged or missing {where}; silence took its place.")
     return sound, notes
+
+
+def _counted(
+    blocks: Iterable[Floats], recording: Recording, progress: Progress
+) -> Iterator[Floats]:
+    for count, block in enumerate(blocks):
+        progress(min(1.0, count * BLOCK / RATE / max(recording.duration, 1)))
+        yield block
 
 
 def choose_tracks(recording: Recording, detector: SpeechDetector) -> list[int]:

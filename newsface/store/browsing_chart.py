@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Select, func, select
 
-from newsface.store.browsing import SPEAKING, listed
+from newsface.store.browsing import SPEAKING, WITH_VERDICTS, InOrder, listed
 from newsface.store.browsing_scope import Ids, Scope
-from newsface.store.conditions import NAMED_APPEARANCES, on_programmes
+from newsface.store.conditions import on_programmes
 from newsface.store.listings import Row
 from newsface.store.schema import appearances, programmes, verdicts
 
@@ -49,7 +49,7 @@ def speaking_by_date(connection: Connection, scope: Scope, exact: bool) -> Row:
     )
     return {
         "seconds": {day: seconds * scale for day, seconds in found},
-        "analysed": dict(connection.execute(analysed.group_by(DAY)).tuples().all()),
+        "analysed": {row[0]: row[1] for row in connection.execute(analysed.group_by(DAY))},
         "estimated": scale > 1,
     }
 
@@ -60,7 +60,9 @@ def _in_detail(where: list[Any]) -> Select:
     news = appearances.c.story_id + 0 > 0
     return (
         select(DAY, length)
-        .select_from(NAMED_APPEARANCES)
+        .select_from(
+            InOrder(WITH_VERDICTS, programmes, programmes.c.id == appearances.c.programme_id)
+        )
         .where(appearances.c.speaking, news, *where)
     )
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import Connection, bindparam, func, select
 
 from newsface.store import entries, people, schema
-from newsface.store.browsing import NEWEST_FIRST, SpeakerKey, faces_of, rows
+from newsface.store.browsing import NEWEST_FIRST, WITH_VERDICTS, InOrder, SpeakerKey, faces_of, rows
 from newsface.store.conditions import OWN_VERDICT
 from newsface.store.listings import Row
 from newsface.store.schema import SECONDS, appearances, programmes, verdicts
@@ -18,20 +18,23 @@ Order = Literal["airtime", "name"]
 RECENT_FOR_A_CARD = 8  # speakers looked through for a face and a role line
 FACES = 24
 COMPANIONS = 12
-PROGRAMMES_FOR_COMPANIONS = 30
+PROGRAMMES_FOR_COMPANIONS = 20
 ROLE_LINES = 12
 
 
 def page_of_people(connection: Connection, name: str, order: Order, offset: int, limit: int) -> Row:
     person = schema.people.c
-    where: list[Any] = [person.airtime > 0]
-    if name:
-        where.append(person.id.in_(people.spelt(people.spellings_like(connection, name))))
+    in_use = person.airtime > 0
     first = (person.airtime.desc(), person.id.desc()) if order == "airtime" else (person.name,)
-    ids = select(person.id).where(*where).order_by(*first).offset(offset).limit(limit)
-    total = select(func.count()).select_from(schema.people).where(*where)
-    items = cards(connection, list(connection.scalars(ids)))
-    return {"total": connection.scalar(total), "items": items}
+    ordered = select(person.id).order_by(*first)
+    if name:
+        spelt = people.spelt(people.spellings_like(connection, name))
+        every = connection.scalars(ordered.where(in_use, person.id.in_(spelt))).all()
+        total, shown = len(every), every[offset : offset + limit]
+    else:
+        total = connection.execute(select(func.count()).where(in_use)).scalar_one()
+        shown = connection.scalars(ordered.where(in_use).offset(offset).limit(limit)).all()
+    return {"total": total, "items": cards(connection, shown)}
 
 
 def cards(connection: Connection, ids: Collection[int]) -> list[Row]:
@@ -120,14 +123,17 @@ def _faces(connection: Connection, speakers: Collection[SpeakerKey]) -> list[Row
 
 def _companions(connection: Connection, person: int, within: Collection[int]) -> list[Row]:
     """Those who are named in most of this person's stories."""
-    named = (
-        select(appearances.c.story_id, verdicts.c.person_id)
-        .select_from(verdicts.join(appearances, OWN_VERDICT))
-        .where(verdicts.c.programme_id.in_(within), verdicts.c.name.is_not(None))
-        .where(appearances.c.story_id + 0 > 0)
+    theirs = (
+        select(appearances.c.story_id)
+        .select_from(InOrder(verdicts, appearances, OWN_VERDICT))
+        .where(verdicts.c.person_id == person, verdicts.c.programme_id.in_(within))
     )
-    pairs = connection.execute(named.distinct()).all()
-    theirs = {story for story, who in pairs if who == person}
-    shared = Counter(who for story, who in pairs if story in theirs and who != person)
+    named = (
+        select(verdicts.c.person_id, func.count(appearances.c.story_id.distinct()))
+        .select_from(WITH_VERDICTS)
+        .where(appearances.c.story_id.in_(theirs.correlate(None)), verdicts.c.person_id != person)
+        .group_by(verdicts.c.person_id)
+    )
+    shared = Counter({row[0]: row[1] for row in connection.execute(named)})
     most = [who for who, _ in shared.most_common(COMPANIONS)]
     return [card | {"stories": shared[card["id"]]} for card in cards(connection, most)]

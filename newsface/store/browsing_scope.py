@@ -48,7 +48,7 @@ class Scope:
         if filters.confirmed:
             where.append(programmes.c.content_hash.in_(select(corrections.c.content_hash)))
         ordered = select(programmes.c.id).where(*where).order_by(*NEWEST_FIRST)
-        self.programmes = np.array(connection.scalars(ordered).all(), np.int64)
+        [self.programmes] = _columns(connection, ordered)
         self.hits = {
             table: _hits(connection, table, words, self.programmes)
             for table, words in (("soundbites", filters.said), ("stories", filters.about))
@@ -98,8 +98,11 @@ class Scope:
             verdicts.c.person_id.is_(None) | verdicts.c.person_id.not_in(self._others),
         ]
 
-    def on_parts(self) -> list[Condition]:
-        """Of a soundbite that holds the words: the parts that do, or all if they straddle a cut."""
+    def on_parts(self, whole: bool) -> list[Condition]:
+        """Of a soundbite that holds the words: the parts that do, or all if they straddle a cut.
+
+        Where soundbites are listed `whole`, this matters only in one that a user has split.
+        """
         if (words := self.filters.said) is None:
             return []
 
@@ -109,7 +112,9 @@ class Scope:
 
         part = appearances.alias()
         any_part = select(part.c.id).where(part.c.soundbite_id == appearances.c.soundbite_id)
-        return [says(appearances) | ~any_part.where(says(part)).exists()]
+        holds = says(appearances) | ~any_part.where(says(part)).exists()
+        split = any_part.where(part.c.verdict != appearances.c.verdict).exists()
+        return [~split | holds if whole else holds]
 
 
 def _holding(connection: Connection, filters: Filters, certainty: Certainty) -> Select:

@@ -7,9 +7,8 @@ from typing import Any
 from sqlalchemy import Connection, func, select
 
 from newsface.store import listings
-from newsface.store.browsing import faces_of
+from newsface.store.browsing import WITH_VERDICTS, faces_of
 from newsface.store.browsing_scope import Scope
-from newsface.store.conditions import OWN_VERDICT
 from newsface.store.listings import Row
 from newsface.store.schema import appearances, verdicts
 
@@ -30,12 +29,12 @@ def page(
     ).all()
     part_of = {part.id: part for part in parts}
     listing = listings.list_soundbites if soundbites else listings.list_appearances
-    found = {
-        wanted[key]: row
-        for row in listing(connection, [appearances.c.id.in_(part_of)])
-        if (key := (part_of[row["id"]].unit, row["person"] or 0)) in wanted
-    }
-    items = [found[rank] for rank in sorted(found)]
+    found = listing(connection, [appearances.c.id.in_(part_of)])
+
+    def rank(row: Row) -> int:
+        return wanted.get((part_of[row["id"]].unit, row["person"] or 0), -1)
+
+    items = sorted((row for row in found if rank(row) >= 0), key=rank)
     unseen = {row["id"]: part_of[row["id"]][1:3] for row in items if row["box"] is None}
     faces = faces_of(connection, set(unseen.values()))
     for row in items:
@@ -54,12 +53,13 @@ def _keys(
         batch, places = places[:size], places[size:]
         matching = (
             select(appearances.c.programme_id, unit, func.coalesce(verdicts.c.person_id, 0))
-            .select_from(appearances.join(verdicts, OWN_VERDICT))
+            .select_from(WITH_VERDICTS)
             .where(unit + 0 > 0, *scope.on_appearances(batch), *scope.on_verdicts)
-            .where(*scope.on_parts())
+            .where(*scope.on_parts(whole=unit is appearances.c.soundbite_id))
+            .order_by(appearances.c.id + 0)
         )
         found: dict[int, list[Any]] = {key: [] for key in scope.programmes[batch].tolist()}
-        for programme, *key in sorted(set(connection.execute(matching).tuples())):
+        for programme, *key in dict.fromkeys(connection.execute(matching)):
             found[programme].append((programme, len(found[programme]), *key))
         for programme, own in found.items():
             keys += own[after[1] :] if after and programme == after[0] else own

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from newsface.errors import NewsfaceError
 from newsface.files import content_hash, stamp
 from newsface.filters import Filters
-from newsface.perceive import models_for, perceive
+from newsface.perceive import Earlier, models_for, perceive
 from newsface.pipeline import Pipeline
 from newsface.records import Programme
 from newsface.reporting import Reporter
@@ -23,8 +23,21 @@ from newsface.store.programmes import storable
 from newsface.verbs.sources import Inventory, Source, described_by_name, source_of, sources_in
 from newsface.verbs.workers import Call, Here, in_order, workers_for
 from newsface.weights import Weights
+from newsface.weights.manifest import can_transcribe
+
+if TYPE_CHECKING:
+    from newsface.captions.roster import Roster
 
 OVERRUN = 120  # seconds by which captions may outlast their video before that looks like a mix-up
+TRUST = ("transcribed", "embedded", "file")  # stored words give way only to as good or better
+WHENCE = {
+    "embedded": "The captions are those inside the recording.",
+    "transcribed": "Its speech was transcribed, with names spelt by ear; --names mends them.",
+}
+NO_TRANSCRIBER = (
+    "Where there are no captions, only banners name people. "
+    "Install newsface with its `asr` extra to have the speech transcribed."
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,8 @@ class Ingest:
     description: Mapping[str, str | None]
     inventory: Inventory | None
     force: bool
+    roster: Roster | None = None
+    told: set[str] = field(default_factory=set)
 
     def run(self, path: Path, captions: Path | None, jobs: int, cluster: str | None) -> list[Row]:
         """One file's failure is raised. In a folder it is a row, and the rest go on."""
@@ -94,15 +109,17 @@ class Ingest:
                 recording = replace(recording, path=source.media.absolute())
         except NewsfaceError as error:
             return Task(source, error=error), None
+        earlier = _earlier(stored)
         if recording:
-            self.weights.prepare(models_for(recording, self.pipeline), self.reporter.tell)
+            captioned = bool(source.captions) or earlier.captioned
+            self.weights.prepare(
+                models_for(recording, self.pipeline, captioned), self.reporter.tell
+            )
         known = stored is not None and stored.captions_hash == task.files.get("captions_hash")
         if not (recording or (source.captions and (self.force or not known))):
             return task, None
         captions = source.captions and source.captions.absolute()
-        call = partial(perceive, recording, captions, self.pipeline, self.weights)
-        if stored is not None and stored.media_path:
-            call = partial(call, known_duration=stored.duration)
+        call = partial(perceive, recording, captions, self.pipeline, self.weights, earlier=earlier)
         return task, partial(call, progress=partial(progress, source)) if progress else call
 
     def _identify(self, source: Source) -> tuple[Task, Any]:
@@ -150,8 +167,25 @@ class Ingest:
             raise  # the archive itself is in trouble, so the next file would fare no better
         except Exception as error:
             return _crashed(path, error)
+        if perceived and perceived.sound and perceived.sound.turns:
+            wordless = not {"captions", "transcript"} & set(row["cues"])
+            if wordless and self.pipeline.sound.transcribe and not can_transcribe():
+                self._tell_once(NO_TRANSCRIBER)
         advice = _advice(task.source, perceived) if perceived else []
         return row | {"status": status, "notes": [*row["notes"], *advice], "error": None}
+
+    def _tell_once(self, message: str) -> None:
+        if message not in self.told:
+            self.told.add(message)
+            self.reporter.tell(message)
+
+    def _respelt(self, programme: Programme) -> Programme:
+        if not (self.roster and programme.captions):
+            return programme
+        captions = self.roster.respell(programme.captions)
+        return (
+            programme if captions is programme.captions else replace(programme, captions=captions)
+        )
 
     def _store(
         self, connection: Connection, task: Task, perceived: Programme | None
@@ -165,6 +199,7 @@ class Ingest:
         if stored is None:
             if perceived is None:
                 raise NewsfaceError(f"{task.source.main} was removed meanwhile. Ingest it again.")
+            perceived = self._respelt(perceived)
             columns = described_by_name(task.source) | _supersede(connection, task) | given
             programme = programmes.add(
                 connection,
@@ -180,15 +215,30 @@ class Ingest:
             )
             captions_alone = stored.media_path and not task.source.media
             recipe = {} if captions_alone else recipe
-            if perceived is None and recipe.get("settings", stored.settings) == stored.settings:
+            same = perceived is None and recipe.get("settings", stored.settings) == stored.settings
+            if same and not self.roster:
+                return programme, "unchanged"
+            before = observations.load(connection, programme)
+            perceived = self._respelt(_merged(before, perceived))
+            if same and perceived is before:
                 return programme, "unchanged"
             _supersede(connection, task)
             programmes.update(connection, programme, **recipe)
-            perceived = _merged(observations.load(connection, programme), perceived)
         from newsface.verbs.label import store_and_label
 
         store_and_label(connection, programme, perceived)
         return programme, "added" if stored is None else "updated"
+
+
+def _earlier(stored: Any) -> Earlier:
+    if stored is None or not stored.media_path:
+        return Earlier()
+    from_file = stored.captions_source == "file"
+    return Earlier(stored.duration, stored.frame_rate, stored.timecode, from_file)
+
+
+def _from_file(perceived: Programme | None) -> bool:
+    return bool(perceived and perceived.captions and perceived.captions.source == "file")
 
 
 def _new_places(stored: Any, task: Task, perceived: Programme | None) -> dict[str, Any]:
@@ -198,7 +248,7 @@ def _new_places(stored: Any, task: Task, perceived: Programme | None) -> dict[st
         stored.media_path, stored.media_stamp
     ):
         files = {key: value for key, value in files.items() if not key.startswith("media")}
-    unused = stored.captions_path and not (perceived and perceived.captions)
+    unused = stored.captions_path and not _from_file(perceived)
     moved = files.get("captions_hash") == stored.captions_hash and not stamp(
         Path(stored.captions_path or "")
     )
@@ -215,9 +265,8 @@ def _merged(stored: Programme, perceived: Programme | None) -> Programme:
     """Whatever was not perceived this time stays as it was."""
     if perceived is None:
         return stored
-    captions = perceived.captions or stored.captions
-    if captions and stored.captions and stored.captions.source == "file" != captions.source:
-        captions = stored.captions
+    present = filter(None, (perceived.captions, stored.captions))
+    captions = max(present, key=lambda each: TRUST.index(each.source), default=None)
     has_media = stored.picture or stored.sound
     base = stored if has_media and not (perceived.picture or perceived.sound) else perceived
     return replace(base, captions=captions)
@@ -235,16 +284,19 @@ def _supersede(connection: Connection, task: Task) -> dict[str, Any]:
 
 
 def _advice(source: Source, perceived: Programme) -> list[str]:
-    captions = perceived.captions
+    captions, advice = perceived.captions, []
+    if source.captions and not _from_file(perceived):
+        advice.append(f"{source.captions} has next to no words, and was not used.")
     if captions is None:
-        return [f"{source.captions} has next to no words, and was not used."] * bool(
-            source.captions
-        )
+        return advice
+    if captions.source != "file":
+        advice.append(WHENCE[captions.source])
     if not captions.english:
-        return ["The captions are not in English, so names come from banners alone."]
-    if source.media and captions.cues[-1].start > perceived.duration + OVERRUN:
-        return ["The captions go on long after the video ends. Check that they belong to it."]
-    return []
+        what = "The speech is" if captions.source == "transcribed" else "The captions are"
+        advice.append(f"{what} not in English, so names come from banners alone.")
+    elif source.media and captions.cues[-1].start > perceived.duration + OVERRUN:
+        advice.append("The captions go on long after the video ends. Check that they belong to it.")
+    return advice
 
 
 def _crashed(path: Path, error: Exception) -> Row:

@@ -9,10 +9,12 @@ from typing import Any
 
 from newsface.errors import NewsfaceError
 from newsface.files import writing
+from newsface.records import Cue
 from newsface.reporting import Reporter
 from newsface.shipped import shipped
+from newsface.verbs.sources import MEDIA_SUFFIX
 from newsface.weights import Weights
-from newsface.weights.manifest import MANIFEST
+from newsface.weights.manifest import MANIFEST, usable
 
 
 def list_cues(path: Path) -> list[dict[str, Any]]:
@@ -21,7 +23,8 @@ def list_cues(path: Path) -> list[dict[str, Any]]:
     from newsface.captions.reading import read_cues
     from newsface.captions.spelling import proper_case
 
-    captions = find_names(read_cues(path))
+    in_video = MEDIA_SUFFIX.fullmatch(path.suffix)
+    captions = find_names(_embedded_cues(path) if in_video else read_cues(path))
     rows: list[dict[str, Any]] = [
         {**vars(cue), "start": round(cue.start, 3), "end": round(cue.end, 3), "names": []}
         for cue in captions.cues
@@ -33,14 +36,27 @@ def list_cues(path: Path) -> list[dict[str, Any]]:
     return rows
 
 
+def _embedded_cues(path: Path) -> tuple[Cue, ...]:
+    from newsface.captions.embedded import survey_captions
+    from newsface.media.opening import Recording
+
+    _, cues = survey_captions(Recording.probe(path))
+    if not cues:
+        raise NewsfaceError(
+            f"{path} holds no captions that newsface can read: neither CEA-608 nor a text track. "
+            "Give its caption file, or ingest it with the `asr` extra to have it transcribed."
+        )
+    return cues
+
+
 def list_models(weights: Weights, fetch: Path | None, reporter: Reporter) -> list[dict[str, Any]]:
     if fetch:
         with writing(fetch):
             fetch.mkdir(parents=True, exist_ok=True)
     weights.retry()
-    for name in MANIFEST:
+    for wanted in usable():
         try:
-            weights.prepare([name], reporter.tell)
+            weights.prepare([wanted.name], reporter.tell)
         except NewsfaceError as error:
             if fetch:
                 raise

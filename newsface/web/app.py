@@ -13,13 +13,22 @@ from fastapi.staticfiles import StaticFiles
 
 from newsface.archive import Archive
 from newsface.errors import NewsfaceError
-from newsface.web import changing, searching, watching
+from newsface.web import changing, searching, similar, watching
 from newsface.web.guard import Guard
 from newsface.web.jobs import Jobs
 from newsface.web.shapes import Failure
 
 STATIC = Path(__file__).with_name("static")
-PAGES = ("/", "/watch/{id}", "/search", "/people", "/people/{id}", "/review", "/corrections")
+PAGES = (
+    "/",
+    "/watch/{id}",
+    "/search",
+    "/people",
+    "/people/{id}",
+    "/review",
+    "/corrections",
+    "/similar",
+)
 
 
 def make_app(archive: Archive, token: str | None = None) -> FastAPI:
@@ -32,9 +41,10 @@ def make_app(archive: Archive, token: str | None = None) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.archive, app.state.jobs = archive, Jobs(archive)
+    app.state.archive = archive
+    app.state.jobs, app.state.indexing = Jobs(archive), Jobs(archive)
     app.add_middleware(Guard, token=token)
-    for routes in (watching, searching, changing):
+    for routes in (watching, searching, similar, changing):
         app.include_router(routes.router, prefix="/api", responses={"4XX": {"model": Failure}})
     for page in PAGES:
         app.add_api_route(page, _shell, include_in_schema=False)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request
 
-from newsface.web import shapes
+from newsface.web import jobs, shapes
 from newsface.web.needs import LARGEST_ID, PathId, TheArchive
 
 router = APIRouter(tags=["correct"])
@@ -51,6 +51,8 @@ async def job(request: Request) -> shapes.Job | None:
 
 @router.post("/job", status_code=202)
 async def start_job(request: Request, wanted: shapes.NewJob) -> shapes.Job:
-    if started := request.app.state.jobs.start(wanted.kind):
+    if started := request.app.state.jobs.start(
+        jobs.train if wanted.kind == "train" else jobs.label
+    ):
         return started
     raise HTTPException(409, "Training or relabelling is under way. Wait for it to finish.")

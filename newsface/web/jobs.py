@@ -1,15 +1,18 @@
-"""Training and relabelling, one at a time, while the pages go on answering."""
+"""Long work, one job at a time, while the pages go on answering."""
 
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from copy import copy
 from threading import Lock, Thread
 
 from newsface.archive import Archive
 from newsface.errors import NewsfaceError
 from newsface.reporting import Reporter, counted
-from newsface.web.shapes import Job, JobKind
+from newsface.web.shapes import Job
+
+Work = Callable[[Archive, Job], object]
 
 
 class _Progress(Reporter):
@@ -29,22 +32,21 @@ class Jobs:
         self._lock = Lock()
         self.latest: Job | None = None
 
-    def start(self, kind: JobKind) -> Job | None:
+    def start(self, work: Work) -> Job | None:
         """None while another is running."""
         with self._lock:
             if self.latest and self.latest.state == "running":
                 return None
-            self.latest = job = Job(kind=kind)
-        # Each programme is labelled in a transaction of its own, so stopping midway is safe.
-        Thread(target=self._run, args=(job,), name="newsface-job", daemon=True).start()
+            self.latest = job = Job()
+        # Work is stored a programme at a time, so stopping midway is safe.
+        Thread(target=self._run, args=(job, work), name="newsface-job", daemon=True).start()
         return job
 
-    def _run(self, job: Job) -> None:
+    def _run(self, job: Job, work: Work) -> None:
         archive = copy(self._archive)
         archive.reporter = _Progress(job)
         try:
-            if job.kind == "label" or _train(archive, job):
-                _label(archive, job)
+            work(archive, job)
             job.share, job.state = 1.0, "done"
         except Exception as error:
             if not isinstance(error, NewsfaceError):
@@ -53,14 +55,15 @@ class Jobs:
             job.state = "failed"
 
 
-def _train(archive: Archive, job: Job) -> bool:
+def train(archive: Archive, job: Job) -> None:
     job.step = "Training"
     training = archive.train()
     job.messages += training.describe()
-    return training.in_use
+    if training.in_use:
+        label(archive, job)
 
 
-def _label(archive: Archive, job: Job) -> None:
+def label(archive: Archive, job: Job) -> None:
     job.step, job.share = "Relabelling", 0.0
     counts = archive.label()
     job.messages.append(

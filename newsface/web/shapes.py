@@ -11,7 +11,6 @@ from newsface.corrections import Kind
 Item = TypeVar("Item")
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 Face = Annotated[int | None, Field(description="The appearance whose thumbnail shows them.")]
-JobKind = Literal["train", "label"]
 
 
 class Failure(BaseModel):
@@ -244,10 +243,12 @@ class NewPlace(BaseModel):
 
 
 class NewJob(BaseModel):
-    kind: JobKind = Field(description="`train` goes on to relabel, if its model is put in use.")
+    kind: Literal["train", "label"] = Field(
+        description="`train` goes on to relabel, if its model is put in use."
+    )
 
 
-class Job(NewJob):
+class Job(BaseModel):
     state: Literal["running", "done", "failed"] = "running"
     step: str = ""
     task: str = ""

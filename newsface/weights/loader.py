@@ -5,14 +5,17 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from newsface.errors import NewsfaceError
+from newsface.files import stamp, writing
 from newsface.weights.manifest import MANIFEST, OutsideModel
 
 
@@ -25,7 +28,24 @@ def _cached(model: OutsideModel) -> Path:
 
 
 def _given_up(model: OutsideModel) -> Path:
-    return _cached(model).with_suffix(".unavailable")
+    """One mark for a whole release, so that each of its files is not asked for in turn."""
+    first = next(each for each in MANIFEST.values() if each.source == model.source)
+    return _cached(first).with_suffix(".unavailable")
+
+
+def derived(name: str, sources: Collection[Path], make: Callable[[Path], None]) -> Path:
+    """A cached folder that `make` fills from these files: once, and whole or not at all."""
+    stamps = " ".join(f"{path.resolve()} {stamp(path)}" for path in sources)
+    folder = _cache() / f"{hashlib.sha256(os.fsencode(stamps)).hexdigest()[:12]}-{name}"
+    if not folder.is_dir():
+        with writing(folder):
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(".part", dir=folder.parent) as scratch:
+                (made := Path(scratch, name)).mkdir()
+                make(made)
+                with suppress(OSError):  # another process was quicker
+                    made.rename(folder)
+    return folder
 
 
 @dataclass(frozen=True)
@@ -71,8 +91,8 @@ class Weights:
                 self.path(model.name)
             elif self.optional(model.name) is None:
                 tell(
-                    f"The {model.name} model cannot be had, so speakers are linked by voice and "
-                    "look. newsface will not ask for it again until you run `newsface models`."
+                    f"The {model.name} model cannot be had, so {model.without}. "
+                    "newsface will not ask for it again until you run `newsface models`."
                 )
 
     def retry(self) -> None:

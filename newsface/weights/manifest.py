@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from newsface.weights.sources import Hub, Installed, Source, Wheel
 
@@ -10,13 +11,17 @@ from newsface.weights.sources import Hub, Installed, Source, Wheel
 @dataclass(frozen=True)
 class OutsideModel:
     name: str
-    needed_for: str  # "picture" or "sound"
+    needed_for: str  # "picture", "sound" or "transcript"
     makers: str
     licence: str
     source: Source
     member: str  # its path within the source
     sha256: str
-    required: bool = True
+    without: str | None = None  # what follows where it cannot be had; None if it is required
+
+    @property
+    def required(self) -> bool:
+        return self.without is None
 
     @property
     def file_name(self) -> str:
@@ -25,6 +30,20 @@ class OutsideModel:
 
 _MEDIAPIPE = Wheel("mediapipe==0.10.21")
 _RAPIDOCR = Installed("rapidocr")
+_WHISPER_FILES = {
+    "transcriber": (
+        "model.safetensors",
+        "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
+    ),
+    "transcriber-tokens": (
+        "tokenizer.json",
+        "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
+    ),
+    "transcriber-settings": (
+        "generation_config.json",
+        "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
+    ),
+}
 
 MANIFEST = {
     model.name: model
@@ -55,7 +74,7 @@ MANIFEST = {
             source=Hub("opencv/face_recognition_sface", "3d7082438a6e4551e840c9b2bb60b71e8da4b524"),
             member="face_recognition_sface_2021dec.onnx",
             sha256="0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
-            required=False,
+            without="speakers are linked by voice and look",
         ),
         OutsideModel(
             "text-detector",
@@ -93,5 +112,28 @@ MANIFEST = {
             member="resemblyzer/pretrained.pt",
             sha256="39373b86598fa3da9fcddee6142382efe09777e8d37dc9c0561f41f0070f134e",
         ),
+        *(
+            OutsideModel(
+                name,
+                needed_for="transcript",
+                makers="OpenAI (Whisper base)",
+                licence="Apache-2.0",
+                source=Hub("openai/whisper-base", "e37978b90ca9030d5170a5c07aadb050351a65bb"),
+                member=member,
+                sha256=sha256,
+                without="in recordings with no captions only banners name people",
+            )
+            for name, (member, sha256) in _WHISPER_FILES.items()
+        ),
     )
 }
+
+
+def can_transcribe() -> bool:
+    """Whether the `asr` extra is installed."""
+    return all(find_spec(package) for package in ("faster_whisper", "safetensors"))
+
+
+def usable() -> list[OutsideModel]:
+    """Those that this installation can run."""
+    return [m for m in MANIFEST.values() if m.needed_for != "transcript" or can_transcribe()]

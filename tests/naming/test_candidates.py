@@ -27,6 +27,26 @@ def test_mrs_is_not_the_man_of_that_name():
     assert meant("[JOHN DRUMMEL] WON. MRS. [DRUMMEL] SMILED.") == ["John Drummel", "Drummel"]
 
 
+def test_two_offices_are_two_people():
+    text = "FIRST LADY [MARY DRUMMEL] WAVED. PRESIDENT [DRUMMEL] SPOKE."
+    assert meant(text) == ["Mary Drummel", "Drummel"]
+
+
+def test_a_couple_share_their_surname():
+    assert meant("[JIM] AND [MARY DRUMMEL] FARM HERE.") == ["Jim Drummel", "Mary Drummel"]
+
+
+def test_a_short_form_finds_a_colleague_but_not_an_official():
+    assert meant("[JAMES REEDE] REPORTS. [JIM]?") == ["James Reede"] * 2
+    assert meant("SECRETARY [JAMES REEDE] RESIGNED. [JIM]?") == ["James Reede", "Jim"]
+
+
+def test_a_given_name_reaches_far_only_for_a_host():
+    later = " AND SO ON." * 1000 + " THANKS, [MARA]."
+    assert meant("[MARA VELLICK] WON." + later)[1] == "Mara"
+    assert meant("I'M [MARA VELLICK]." + later)[1] == "Mara Vellick"
+
+
 def test_a_name_never_given_in_full_stands_by_itself():
     assert meant("[ASHGROVE] RAN. [MARA VELLICK] SAW [ASHGROVE].") == [
         "Ashgrove",

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from newsface.conclusions import Bag, Candidate
-from newsface.naming.labeler import BANNER, decide
+from newsface.naming.labeler import BANNER, GIVEN_ONLY, TAGGED, decide
 from newsface.naming.model import Model, Term
 
 MODEL = Model({"x": Term(1.0)}, threshold=0.75)
@@ -35,6 +35,12 @@ def test_a_doubtful_name_is_listed_but_not_accepted():
     (verdict,) = decide([bag(name("Ilsa", 2))], MODEL)
     assert chances(verdict) == {"Ilsa": 2 / 3}
     assert not verdict.accepted
+
+
+def test_a_given_name_alone_is_accepted_only_from_a_tag_or_banner():
+    overheard = Candidate("Ilsa", {"x": 5, GIVEN_ONLY: 1})
+    tagged = Candidate("Ilsa", {"x": 5, GIVEN_ONLY: 1, TAGGED: 1})
+    assert [each.accepted for each in decide([bag(overheard), bag(tagged)], MODEL)] == [False, True]
 
 
 def test_empty_bags_and_no_bags():

@@ -61,6 +61,11 @@ def test_dashes_open_turns_only_where_nothing_else_does():
     assert len(turns_of((0, 2, ">> THE PIER"), (2, 4, "- THE OLD ONE - FELL."))[0]) == 1
 
 
+def test_an_advert_in_small_letters_is_not_the_anchor_speaking():
+    cues = (0, 2, ">> BACK SOON."), (2, 4, "Try our soap."), (4, 6, "THE PIER"), (6, 8, "IS SHUT.")
+    assert turns_of(*cues)[1] == [">> BACK SOON.", "Try our soap.", "THE PIER IS SHUT."]
+
+
 def test_unmarked_captions_turn_at_a_pause_after_a_sentence():
     cues = (0, 2, "The pier"), (4, 6, "is shut."), (6, 8, "It shook."), (10, 12, "I ran.")
     assert turns_of(*cues)[1] == ["The pier is shut. It shook.", "I ran."]

@@ -255,6 +255,21 @@ def test_cues(words, holds, fails):
     assert fails not in held
 
 
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("[John Reede] met [Peter Harrow]. He spoke.", "John Reede"),
+        ("[John Reede] met [Mary Drummel]. She spoke.", "Mary Drummel"),
+        ("Mayor [Mary Drummel] lost. [John Reede] won. The mayor spoke.", "Mary Drummel"),
+        ("[John Reede] won. She spoke.", None),
+    ],
+)
+def test_references(words, meant):
+    script = script_of(words)
+    found = [script.people[each.person] for each in script.spoken if not each.by_name]
+    assert found == ([meant] if meant else [])
+
+
 def test_a_reader_by_hand_and_through_a_file(tmp_path):
     hidden = np.array([[1.0, -1.0], [2.0, 0.0], [0.0, 0.0]])
     reader = Reader(["a", "b"], [hidden, np.array([[1.0], [5.0], [-3.0]])])

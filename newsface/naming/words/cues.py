@@ -47,7 +47,7 @@ _SPEECH = """says?; said; tells?; told; explain(?:s|ed); add(?:s|ed); spoke; spe
     believe[sd]; thinks; admit(?:s|ted); acknowledge[sd]; respond(?:s|ed); replied; testified;
     describe[sd]; announced; defend(?:s|ed); agree[sd]; disagree[sd]; put it; had this; asked;
     react(?:s|ed); denied; urged; claim(?:s|ed); addressed; concede[sd]; complain(?:s|ed)"""
-_says = _any(_SPEECH, r"^(?:, [^.]*?, |of (?:\S+ ){1,6}?|\S+ )?")
+_says = _any(_SPEECH, r"^(?:, [^.]*?, |of (?:\S+ ){1,6}?|(?!will|would|to |not)\S+ )?")
 _said_by = _any("says; said; according to; asked; explains", after="(?: \\w+){0,3}$")
 _pronoun = _any("he; she; his; her; he's; she's; him")
 _opens_address = _any(

@@ -16,6 +16,7 @@ from newsface.naming.labeler import GIVEN_ONLY
 from newsface.naming.roles import story_numbers
 from newsface.naming.words.cues import CUES, LEADS_IN, TAKES_PART
 from newsface.naming.words.reading import (
+    ANCHOR,
     NEARBY,
     NEXT,
     OWN,
@@ -49,10 +50,13 @@ class Pairing:
 class Pairer:
     """Pairs each talker of one programme with the people named within their reach."""
 
-    def __init__(self, reading: Reading, talkers: Sequence[Talker], stories: Sequence[Story]):
+    def __init__(
+        self, reading: Reading, talkers: Sequence[Talker], roles: Floats, stories: Sequence[Story]
+    ) -> None:
         script = reading.script
         self.reading, self.turns, self.spoken = reading, script.turns, script.spoken
         self.talkers, self.owner, self.stories = talkers, owners(talkers), stories
+        self.roles: list[list[float]] = roles.tolist()
         self.meanings: list[list[float]] = reading.meanings.tolist()
         self.times = [mention.time for mention in self.spoken]
         self.turn_of = [mention.turn for mention in self.spoken]
@@ -61,8 +65,8 @@ class Pairer:
         self.block_of = self._blocks()
         self.people = self._people()
 
-    def pair(self, index: int, role: Floats, pitch: float | None) -> dict[int, Pairing]:
-        talker = self.talkers[index]
+    def pair(self, index: int, pitch: float | None) -> dict[int, Pairing]:
+        talker, role = self.talkers[index], self.roles[index]
         firsts = self._first_turns(talker)
         found: dict[int, list[tuple[int, list[str]]]] = {}
         for mention in self._within_reach(talker):
@@ -79,7 +83,7 @@ class Pairer:
             features |= self._meaning_features(mentions, talker)
             features |= self._order_features(mentions, talker, firsts)
             features["shared-words"] = self._shared_words(mentions, vocabulary)
-            features["type-match"] = (1 - 2 * staff) * (2 * float(role[SUBJECT]) - 1)
+            features["type-match"] = (1 - 2 * staff) * (2 * role[SUBJECT] - 1)
             features["gender-match"] = gender_match(pitch, feminine)
             features["pronoun-match"] = called * feminine
             pairings[person] = Pairing(features, mentions)
@@ -141,9 +145,10 @@ class Pairer:
             and not LEADS_IN.isdisjoint(self.reading.cues[m])
             for m in before
         )
-        if led_in or self.people[person][0]["takes-part"]:
+        if self.people[person][0]["takes-part"]:
             return 0.0
-        return 1 - float(self.reading.kinds[turn - 1, REPORTER])
+        kinds = self.reading.kinds[turn - 1]
+        return float(kinds[SUBJECT] if led_in else 1 - kinds[REPORTER])
 
     def _first_turns(self, talker: Talker) -> list[int]:
         turns = talker.turns
@@ -186,13 +191,13 @@ class Pairer:
             places += ["after", "after_first"] if turn - 1 in firsts else ["after"]
         return places
 
-    def _talker_features(self, talker: Talker, role: Floats) -> dict[str, float]:
+    def _talker_features(self, talker: Talker, role: Sequence[float]) -> dict[str, float]:
         words = sum(len(self.reading.script.words[turn]) for turn in talker.turns)
         features = {
             "talk-words": math.log1p(words) / 6,
             "talk-turns": math.log(len(talker.turns)) / 3,
-            "talk-anchor": float(role[0]),
-            "talk-reporter": float(role[1]),
+            "talk-anchor": role[ANCHOR],
+            "talk-reporter": role[REPORTER],
         }
         return features | self._setting(talker.turns[0]) if talker.loose else features
 
@@ -280,6 +285,10 @@ class Pairer:
         features: dict[str, float] = {}
         others = [(m, places) for m, places in mentions if places != ["own"]]
         for mention, places in others:
+            narrated = 1 - self.roles[self.owner[self.turn_of[mention]]][SUBJECT]
+            features["narrated"] = max(features.get("narrated", 0), narrated)
+            for place in places:
+                features[f"narrated:{place}"] = max(features.get(f"narrated:{place}", 0), narrated)
             inside = self.reading.mentions_in[self.turn_of[mention]]
             for place in places:
                 if mention == inside[0 if place.startswith("after") else -1]:

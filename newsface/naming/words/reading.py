@@ -58,10 +58,12 @@ class Reading:
 @lru_cache(maxsize=1)
 def read_once(transcript: Transcript, turns: tuple[Turn, ...], readers: Readers) -> Reading:
     """Roles and bags are separate stages that need the same reading."""
-    script = read_script(transcript, turns)
-    cues = find_cues(script)
-    meanings = readers.mention(mention_rows(script, cues))
-    return Reading(script, cues, meanings, shares(readers.turn(turn_rows(script))))
+    return read(read_script(transcript, turns), readers)
+
+
+def read(script: Script, readers: Readers) -> Reading:
+    cues, kinds = find_cues(script), shares(readers.turn(turn_rows(script)))
+    return Reading(script, cues, readers.mention(mention_rows(script, cues, kinds)), kinds)
 
 
 def topic_words(words: Iterable[str]) -> set[str]:
@@ -80,10 +82,11 @@ def find_cues(script: Script) -> list[dict[int, float]]:
     ]
 
 
-def mention_rows(script: Script, cues: list[dict[int, float]]) -> list[Row]:
+def mention_rows(script: Script, cues: list[dict[int, float]], kinds: Floats) -> list[Row]:
     """The names themselves are hidden, so that nothing is learned about any person."""
     rows: list[Row] = []
     seen: set[int] = set()
+    padded = np.pad(kinds, ((1, 1), (0, 0))).tolist()
     last_in = {mention.turn: mention.person for mention in script.spoken}
     first_in = {mention.turn: mention.person for mention in reversed(script.spoken)}
     for mention, held in zip(script.spoken, cues, strict=True):
@@ -102,9 +105,16 @@ def mention_rows(script: Script, cues: list[dict[int, float]]) -> list[Row]:
         ]
         row |= dict.fromkeys(marks, 1.0)
         row[f"unsure {mention.by_name}"] = 3 * (1 - mention.mention.confidence)
+        for step, shares_of_turn in enumerate(padded[mention.turn : mention.turn + 3], -1):
+            edge = min(mention.sentence if step < 0 else mention.remaining, 2)
+            for kind, share in enumerate(shares_of_turn):
+                row[f"turn {step} kind {kind} {mention.form}"] = share
+                row[f"turn {step} kind {kind} edge {edge}"] = share
         for index, value in held.items():
             name = CUES[index].name
             row[f"cue {name}"] = value
+            row[f"cue {name} by subject"] = value * padded[mention.turn + 1][SUBJECT]
+            row[f"cue {name} to subject"] = value * padded[mention.turn + 2][SUBJECT]
             row[f"cue {name} closing {min(mention.remaining, 2)}"] = value
             row[f"cue {name} opening {min(mention.sentence, 1)}"] = value
         seen.add(mention.person)

@@ -75,16 +75,13 @@ class Study:
 
     @cached_property
     def pairer(self) -> Pairer:
-        return Pairer(self.reading, self.talkers, self.stories)
+        rows = role_rows(self.reading, [talker.turns for talker in self.talkers], self.story_of)
+        return Pairer(self.reading, self.talkers, shares(self.readers.role(rows)), self.stories)
 
     @cached_property
     def pairings(self) -> list[dict[int, Pairing]]:
-        rows = role_rows(self.reading, [talker.turns for talker in self.talkers], self.story_of)
-        roles = shares(self.readers.role(rows))
-        return [
-            self.pairer.pair(index, role, self.cast.speakers[talker.speaker].pitch)
-            for index, (talker, role) in enumerate(zip(self.talkers, roles, strict=True))
-        ]
+        pitches = (self.cast.speakers[talker.speaker].pitch for talker in self.talkers)
+        return [self.pairer.pair(index, pitch) for index, pitch in enumerate(pitches)]
 
     def opinion_rows(self, loose: bool) -> list[Row]:
         return [
@@ -136,20 +133,29 @@ class Study:
                 claimants.setdefault(person, []).append((p, index))
         for rivals in claimants.values():
             rivals[:] = sorted(rivals, reverse=True)[:CLAIMS_HEARD]
-        considered: list[dict[int, dict[str, float]]] = []
-        for index, (talker, own) in enumerate(zip(self.talkers, self.pairings, strict=True)):
-            support = self._support(index)
-            considered.append({})
-            for person in {**self.opinions[index], **support}:
-                cues = own[person].features if person in own else {"out-of-reach": 1.0}
-                features = self._link_features(index, person, support.get(person, 0))
-                features |= self._contest_features(index, person, claimants.get(person, []))
-                if talker.loose:  # the same cue weighs differently, and is already in the opinion
-                    features |= {name: cues[name] for name in KEPT_WHEN_LOOSE if name in cues}
-                    features = {LOOSE: 1.0, **{f"{LOOSE}-{n}": x for n, x in features.items()}}
-                    features[HEARSAY] = self.pairer.hearsay(talker.turns[0], person)
-                    features[GIVEN_ONLY] = self.pairer.people[person][0][GIVEN_ONLY]
-                considered[-1][person] = features if talker.loose else cues | features
+        return [self._consider(index, claimants) for index in range(len(self.talkers))]
+
+    def _consider(
+        self, index: int, claimants: Mapping[int, Sequence[tuple[float, int]]]
+    ) -> dict[int, dict[str, float]]:
+        talker, own, opinion = self.talkers[index], self.pairings[index], self.opinions[index]
+        support = self._support(index)
+        people = list({**opinion, **support})
+        shared = {LOOSE: 1.0}
+        if talker.loose and people:  # doubt about the leading name says nothing for the others
+            leader = max(people, key=lambda who: max(opinion.get(who, 0), support.get(who, 0)))
+            shared[HEARSAY] = self.pairer.hearsay(talker.turns[0], leader)
+        considered = {}
+        for person in people:
+            cues = own[person].features if person in own else {"out-of-reach": 1.0}
+            features = self._link_features(index, person, support.get(person, 0))
+            features |= self._contest_features(index, person, claimants.get(person, []))
+            features[GIVEN_ONLY] = self.pairer.people[person][0][GIVEN_ONLY]
+            if talker.loose:  # the same cue weighs differently, and is already in the opinion
+                features |= {name: cues[name] for name in KEPT_WHEN_LOOSE if name in cues}
+                cues = {f"{LOOSE}-{name}": x for name, x in features.items() if name != GIVEN_ONLY}
+                features = shared | {GIVEN_ONLY: features[GIVEN_ONLY]}
+            considered[person] = cues | features
         return considered
 
     def best_link(self, index: int, person: int) -> tuple[float, int]:

@@ -7,7 +7,7 @@ import { ask, field } from "../parts/forms.js";
 import { day, percent, titleOf } from "../parts/format.js";
 import { called, certainty, chance } from "../parts/names.js";
 import { tell } from "../parts/notice.js";
-import { Player } from "../parts/player.js";
+import { moreLikeThis, Player } from "../parts/player.js";
 import { speakerPanel } from "../parts/speaker.js";
 import { timeline } from "../parts/timeline.js";
 import { transcript } from "../parts/transcript.js";
@@ -95,6 +95,7 @@ export async function show(main, { id, query }) {
           icon("link"),
           h("span.wordy", "Copy link"),
         ),
+        moreLikeThis(player),
         seen && boxButton,
       ),
       lanes.elements,

@@ -12,6 +12,10 @@ export function moment(programme, time) {
   return address(`/watch/${programme}`, { t: time ? Math.ceil(time * 100) / 100 : null });
 }
 
+export function alike(programme, time) {
+  return address("/similar", { like: `${programme}@${time.toFixed(2)}` });
+}
+
 export async function request(path, options) {
   let response;
   try {

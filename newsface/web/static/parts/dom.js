@@ -61,6 +61,7 @@ const ICONS = {
   person: "M8 9a4 4 0 1 0 8 0a4 4 0 1 0-8 0M4.5 21a7.5 6 0 0 1 15 0",
   pictures: "M8 4h12v11H8zM4 8v11h12M8 13l4-4 5 6",
   up: "M7 11l4-7a2 2 0 0 1 2 2v4h5a2 2 0 0 1 2 2.5l-1.5 6A2 2 0 0 1 16.5 20H7zM7 11H4v9h3",
+  down: "M7 13l4 7a2 2 0 0 0 2-2v-4h5a2 2 0 0 0 2-2.5l-1.5-6A2 2 0 0 0 16.5 4H7zM7 13H4V4h3",
 };
 
 export function icon(name) {

@@ -32,7 +32,7 @@ export function nameField(label, name, value, { likely = [], ...options } = {}) 
   let timer;
   const oninput = ({ target }) => {
     clearTimeout(timer);
-    if (target.value.trim().length < 2) return;
+    if (target.value.trim().length < 3) return;
     timer = setTimeout(async () => {
       const { items } = await get("people", { name: target.value, limit: 8 });
       offer([...likely, ...items.map((person) => person.name)]);

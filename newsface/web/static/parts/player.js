@@ -1,6 +1,6 @@
 // A programme's picture and its clock. With no recording, the clock still runs on its own.
 
-import { get, send } from "./api.js";
+import { alike, get, send } from "./api.js";
 import { fill, h, icon, iconButton, restyle } from "./dom.js";
 import { ask, field } from "./forms.js";
 import { clock } from "./format.js";
@@ -164,4 +164,11 @@ export class Player extends EventTarget {
       button,
     );
   }
+}
+
+export function moreLikeThis(player) {
+  const { id, cues } = player.programme;
+  const onclick = () => location.assign(alike(id, player.time));
+  const words = h("span.wordy", "More like this");
+  return cues.includes("picture") && h("button.quiet", { onclick }, icon("pictures"), words);
 }

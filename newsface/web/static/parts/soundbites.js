@@ -5,6 +5,7 @@ import { dotted, h, icon } from "./dom.js";
 import { excerpt } from "./excerpt.js";
 import { growing, openDialog } from "./forms.js";
 import { around, clock, day, length } from "./format.js";
+import { moreLikeThis } from "./player.js";
 import { called, face, guess, nameOf, roleOf } from "./names.js";
 
 const LONGEST_QUOTE = 260; // characters
@@ -47,7 +48,7 @@ async function play(row, source, href) {
   const dialog = openDialog(
     called(row),
     player.screen,
-    player.controls(h("button.quiet", { onclick: replay }, "Replay")),
+    player.controls(h("button.quiet", { onclick: replay }, "Replay"), moreLikeThis(player)),
     row.text && h("p.said", { tabindex: 0 }, row.text),
     h("p.source", source, " · ", h("a", { href }, "Open the programme here")),
   );

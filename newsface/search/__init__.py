@@ -1,0 +1,1 @@
+"""Search by example: describing pictures, keeping the descriptions, and ranking them."""
