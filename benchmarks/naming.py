@@ -32,13 +32,15 @@ SYSTEMS = {
 
 
 def perceived(truth, folder, archive, recipe):
-    archive.ingest(*(folder / name for name in (truth.media, truth.captions) if name), pipeline=recipe)
+    archive.ingest(
+        *(folder / name for name in (truth.media, truth.captions) if name), pipeline=recipe
+    )
     with archive.database.reading() as connection:
         return observations.load(connection, 1)
 
 
 def people_failed(tally):
-    """Those who could be named and were not named rightly, and the anonymous who were given a name."""
+    """Those who could be named and were not named rightly, and the anonymous given a name."""
     rates = ("accepted_coverage", "anonymous_left_unnamed")
     return sum(tally.total.get(rate, 0) - tally.right.get(rate, 0) for rate in rates)
 

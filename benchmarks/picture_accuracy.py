@@ -35,7 +35,7 @@ def filmed_and_watched(pictures):
         path = Path(folder) / "made.mp4"
         with av.open(path, "w") as out:
             stream = out.add_stream("libx264", FPS, {"preset": "superfast", "crf": "23"})
-            stream.width, stream.height = SIZE
+            stream.codec_context.width, stream.codec_context.height = SIZE
             for picture in pictures:
                 out.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
             out.mux(stream.encode())

@@ -5,7 +5,7 @@
 
 Each line of a transcript file is a story: {"turns": [{"speaker", "role", "voice", "text"}]}.
 Stories are abridged to the sentences around each change of speaker, and spoken into FOLDER, once.
-The same sound is then ingested with its true captions, with none, and with none but a list of names.
+The same sound is ingested with its true captions, with none, and with none but a list of names.
 """
 
 import argparse
@@ -141,7 +141,8 @@ def main():
     parser.add_argument("--sounds", type=Path, required=True)
     parser.add_argument("--minutes", type=float, default=18)
     args = parser.parse_args()
-    stories = [json.loads(line) for path in args.transcripts for line in gzip.open(path, "rt")]
+    texts = (gzip.decompress(path.read_bytes()) for path in args.transcripts)
+    stories = [json.loads(line) for text in texts for line in text.splitlines()]
     everyone = {turn["speaker"] for story in stories for turn in story["turns"] if turn["speaker"]}
     args.sounds.mkdir(parents=True, exist_ok=True)
     roster = args.sounds / "everyone.csv"

@@ -59,7 +59,8 @@ def rows_of(analysis: Analysis, verdicts: tuple[Verdict, ...]) -> Iterator[dict]
             yield {
                 "start": appearance.start,
                 "end": appearance.end,
-                "box": None,
+                "box": appearance.box,
+                "speaking": appearance.speaking,
                 "role": analysis.roles[appearance.speaker],
                 "name": verdict.guesses[0].name if verdict.accepted else None,
                 "candidates": [vars(guess) for guess in verdict.guesses[:2]],

@@ -5,13 +5,14 @@ Each method imports what it delegates to, so that a query never pays for loading
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from newsface.filters import Filters
+from newsface.filters import Filters, Moment
 from newsface.reporting import Reporter
 from newsface.store import listings, screen_time
 from newsface.store.database import Connection, Database
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from newsface.verbs.browse import Browse
 
 File = str | Path
+Example = File | Moment
 
 
 class Archive:
@@ -204,6 +206,25 @@ class Archive:
 
         chosen = Filters(name, **filters), _certainty(maybe, all)
         return clips(self.database, output, handles, *chosen, self.reporter, self.models_folder)
+
+    def similar(
+        self,
+        like: Example | Iterable[Example],
+        unlike: Example | Iterable[Example] = (),
+        *,
+        folder: File | None = None,
+        top: int = 20,
+        method: str = "auto",
+        **filters: Any,
+    ) -> list[Row]:
+        """The archive's shots, or a folder's pictures, that are most like the examples.
+
+        An example is a picture file, or a moment such as `evening.mp4@12:31`.
+        """
+        from newsface.verbs.similar import Search
+
+        search = Search(self.database, self.models_folder, self.reporter, method)
+        return search.run(like, unlike, _path(folder), Filters(**filters), top)
 
     def explain(self, appearance: int) -> list[Row]:
         """Every candidate for an appearance, with its features and evidence."""

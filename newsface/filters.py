@@ -8,8 +8,18 @@ from datetime import date, datetime
 from pathlib import Path
 
 from newsface.errors import NewsfaceError
+from newsface.reporting import clock
 
 ROLES = ("anchor", "reporter", "subject")
+
+
+@dataclass(frozen=True)
+class Moment:
+    video: str | Path | int  # a programme in the archive, or any video file
+    time: float
+
+    def __str__(self) -> str:
+        return f"{self.video}@{clock(self.time)}"
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,8 @@ def models_for(recording: Recording, pipeline: Pipeline, captioned: bool = True)
     return [
         model.name
         for model in usable()
-        if parts[model.needed_for] and (model.name != "face-identity" or pipeline.picture.identity)
+        if parts.get(model.needed_for)
+        and (model.name != "face-identity" or pipeline.picture.identity)
     ]
 
 

@@ -182,7 +182,7 @@ def pictures(line: Line, sound: np.ndarray) -> Iterator[Image.Image]:
 def write_video(lines: list[Line], sounds: list[np.ndarray], path: Path) -> None:
     with av.open(path, "w", options={"movflags": "faststart"}) as out:
         video = out.add_stream("libx264", FPS, {"crf": "24", "preset": "medium"})
-        video.width, video.height = art.WIDTH, art.HEIGHT
+        video.codec_context.width, video.codec_context.height = art.WIDTH, art.HEIGHT
         audio = out.add_stream("aac", RATE, layout="mono", bit_rate=56_000)
         held, heard = None, 0
         for line, sound in zip(lines, sounds, strict=True):

@@ -44,7 +44,9 @@ def scte20(data):
     for mark, *pair in zip(data[::3], data[1::3], data[2::3], strict=True):
         bits += f"00{mark % 2 + 1:02b}01011" + "".join(f"{byte:08b}"[::-1] for byte in pair) + "1"
     bits += "0000"
-    return b"\x03\x81" + int(bits.ljust(-(-len(bits) // 8) * 8, "0"), 2).to_bytes(-(-len(bits) // 8))
+    return b"\x03\x81" + int(bits.ljust(-(-len(bits) // 8) * 8, "0"), 2).to_bytes(
+        -(-len(bits) // 8)
+    )
 
 
 def dvd(data):
@@ -56,7 +58,9 @@ def _with_data(packet, codec, data, form):
         at = packet.index(b"\x00\x00\x01\x01")
         return packet[:at] + b"\x00\x00\x01\xb2" + form(data) + packet[at:]
     message = b"\xb5\x00\x31" + a53(data)
-    header, picture = (b"\x4e\x01", rb"[\x00-\x2a]") if codec == "hevc" else (b"\x06", b"[\x01\x21\x41\x65]")
+    header, picture = (
+        (b"\x4e\x01", rb"[\x00-\x2a]") if codec == "hevc" else (b"\x06", b"[\x01\x21\x41\x65]")
+    )
     at = re.search(b"\x00\x00\x01" + picture, packet).start()
     unit = b"\x00\x00\x01" + header + bytes([4, len(message)]) + message + b"\x80"
     return packet[:at] + unit + packet[at:]
@@ -70,7 +74,9 @@ def captioned(source, target, first_field, second_field=None, form=a53, **option
         for packet in (packet for packet in whole.demux() if packet.size):
             data = bytes(packet)
             if packet.stream is picture:
-                frame = round((packet.pts - picture.start_time) * packet.time_base * picture.base_rate)
+                frame = round(
+                    (packet.pts - picture.start_time) * packet.time_base * picture.base_rate
+                )
                 fields = (each.get(frame, PADDING) for each in (first_field, second_field or {}))
                 data = _with_data(data, picture.codec_context.name, triples(*fields), form)
             copy = av.Packet(data)

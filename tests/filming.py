@@ -34,8 +34,8 @@ def film(path, pictures, codec="libx264", pix_fmt="yuv420p", times=None, prepare
         options = {"preset": "veryfast", "crf": "20"} | options
     with av.open(path, "w") as out:
         stream = out.add_stream(codec, FPS, options)
-        stream.height, stream.width = pictures[0].shape[:2]
-        stream.pix_fmt = pix_fmt
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
+        stream.codec_context.pix_fmt = pix_fmt
         if prepare:
             prepare(stream)
         for number, picture in enumerate(pictures):

@@ -48,7 +48,8 @@ def tape(
         picture = video and out.add_stream(video, rate, {"g": "12", "bf": "2"} | options)
         sound = audio and out.add_stream(audio, sound_rate, layout=layout)
         if picture:
-            picture.width, picture.height, picture.pix_fmt = *size, pix_fmt
+            coder = picture.codec_context
+            coder.width, coder.height, coder.pix_fmt = *size, pix_fmt
             if prepare:
                 prepare(picture)
         times = np.arange(seconds * sound_rate) / sound_rate

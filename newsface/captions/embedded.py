@@ -128,7 +128,7 @@ def _content(kind: str, packet: av.Packet) -> bytes:
         return in_ancillary_data(bytes(packet))
     if kind == "styled":
         with suppress(av.FFmpegError):
-            return b"\n".join(each.dialogue for each in packet.decode())  # type: ignore[union-attr]
+            return b"\n".join(each.dialogue for each in packet.decode())
         return b""
     return bytes(packet) if kind == "plain" or b"ttml" in bytes(packet)[:500] else b""
 

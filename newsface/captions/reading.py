@@ -53,13 +53,16 @@ def read_cues(
     from newsface.captions.cleaning import clean
 
     try:
-        cues = clean(_read_cards(path))
-        return from_first_frame(cues, media_duration, media_timecode) if media_duration else cues
+        cards, tape_start = _read_cards(path)
+        cues = clean(cards)
+        starts = [start for start in (media_timecode, tape_start) if start]
+        return from_first_frame(cues, media_duration, starts) if media_duration else cues
     except UnreadableCaptions as error:
         raise NewsfaceError(f"Cannot use {path} as captions: {error}.") from error
 
 
-def _read_cards(path: Path) -> list[Card]:
+def _read_cards(path: Path) -> tuple[list[Card], float]:
+    """With the time at which their tape starts, where the format tells."""
     remedy = f"Give a caption file ({', '.join(each.name for each in FORMATS)})"
     with open_file(path) as file:
         if (size := file.seek(0, 2)) > LARGEST_FILE:
@@ -74,8 +77,9 @@ def _read_cards(path: Path) -> list[Card]:
         raise UnreadableCaptions("it is empty. Copy or save it again")
     for each in FORMATS:
         if signature := re.search(each.signature, text):
-            cards: list[Card] = import_module(each.module).read_cards(text)
+            reader = import_module(each.module)
+            cards = reader.read_cards(text)
             # A header with no cues is a silent programme's captions.
             if cards or (signature.start() == 0 and len(text.split()) < 20):
-                return cards
+                return cards, reader.tape_start(text) if each.name == "SCC" else 0.0
     raise UnreadableCaptions(f"it holds no timed cues. {remedy}")

@@ -97,8 +97,10 @@ class Roster:
             likeness = _likeness("".join(heard), "".join(listed))
             if _fits(heard, listed, likeness, by_ear):
                 fitting.append(_Match(likeness, words, self._names[index]))
-        best, *rivals = sorted(fitting, reverse=True) or [None]
-        return None if best and rivals and best.likeness - rivals[0].likeness < LEAD else best
+        if not fitting:
+            return None
+        best, *rivals = sorted(fitting, reverse=True)
+        return None if rivals and best.likeness - rivals[0].likeness < LEAD else best
 
 
 def _key(word: str) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from newsface.captions.cards import UnreadableCaptions
 from newsface.records import Cue
 
@@ -11,12 +13,12 @@ ROUND_STARTS = (3600, 1800, 60)  # where a tape most likely starts, in order
 
 
 def from_first_frame(
-    cues: tuple[Cue, ...], duration: float, timecode: float | None = None
+    cues: tuple[Cue, ...], duration: float, starts: Sequence[float] = ()
 ) -> tuple[Cue, ...]:
-    """`timecode` is that of the first frame in seconds, where the video records it."""
+    """`starts` are the timecodes of the first frame, in seconds, that the files suggest."""
     if not cues:
         return cues
-    shift = _tape_start(cues[0].start, cues[-1].start, duration, timecode)
+    shift = _tape_start(cues[0].start, cues[-1].start, duration, starts)
     return tuple(
         Cue(_shifted(cue.start, shift), _shifted(cue.end, shift), cue.text, cue.speaker)
         for cue in cues
@@ -27,12 +29,13 @@ def _shifted(time: float, shift: float) -> float:
     return max(0.0, round(time - shift, 3))
 
 
-def _tape_start(first: float, last: float, duration: float, timecode: float | None) -> float:
+def _tape_start(first: float, last: float, duration: float, starts: Sequence[float]) -> float:
     def fits(shift: float) -> bool:
         return -SLACK <= first - shift < duration and last - shift <= duration + SLACK
 
-    if timecode and timecode > SLACK and fits(timecode):
-        return timecode
+    for start in starts:
+        if start > SLACK and fits(start):
+            return start
     if fits(0) or first < min(duration + SLACK, EARLIEST_TAPE_START):
         return 0.0  # the captions may well be longer than an excerpt of the video
     rounded = [(first + late) // step * step for step in ROUND_STARTS for late in (0, SLACK)]

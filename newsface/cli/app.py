@@ -17,6 +17,7 @@ COMMANDS: dict[str, list[Any]] = {
         listing.stories,
         listing.programmes,
         listing.explain,
+        listing.similar,
         serving.serve,
     ],
     "Take results out": [exporting.export, exporting.clips],

@@ -150,6 +150,32 @@ def explain(
         say("It has no candidates: no name is in its story or on a banner.")
 
 
+def similar(
+    archive: Archive,
+    programme_filters: dict[str, Any],
+    like: Annotated[
+        list[str], Option(metavar="EXAMPLE", help="A picture, or a moment: evening.mp4@12:31.")
+    ],
+    unlike: Annotated[
+        list[str] | None, Option(metavar="EXAMPLE", help="One that shows what is not wanted.")
+    ] = None,
+    folder: Annotated[
+        Path | None, Option("--in", metavar="FOLDER", help="Search these pictures, not the shots.")
+    ] = None,
+    top: Annotated[int, Option(min=1, help="How many to list.")] = 20,
+    method: Annotated[
+        str, Option(help="auto, contrast, or the paper's bayes-max, bayes-mean, naive and dd.")
+    ] = "auto",
+    form: Formatted = Format.TABLE,
+) -> None:
+    """Find shots or pictures like the examples."""
+    rows = archive.similar(
+        like, unlike or (), folder=folder, top=top, method=method, **programme_filters
+    )
+    where: Columns = {"path": "path"} if folder else {"video": "video", "time": span}
+    show(rows, form, {**where, "score": "score"})
+
+
 def captions(
     archive: Archive,
     file: Annotated[Path, Argument(help="A caption file, or a video that holds captions.")],

@@ -162,7 +162,7 @@ class _Writer:
         if self._has_sound:
             options = {"aac_coder": "fast"}
             self._audio = self._output.add_stream("aac", SOUND_RATE, options, layout="stereo")
-            self._audio.bit_rate = SOUND_BIT_RATE
+            self._audio.codec_context.bit_rate = SOUND_BIT_RATE
 
     def _drawn(self, shown: Shown, draw: Draw) -> av.VideoFrame:
         coloured = self._to_colour.reformat(shown.frame, format="bgr24")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -31,6 +32,9 @@ _CONTAINER_OPTIONS = {
 }
 _DECODER_OPTIONS = {"max_pixels": str(LONGEST_SIDE**2)}  # a picture may grow after its header
 
+# Only one format takes that option, and a file's format is not known until it is open.
+warnings.filterwarnings("ignore", ".*merge_pmt_versions")
+
 
 @contextmanager
 def _open(path: Path) -> Iterator[InputContainer]:
@@ -50,7 +54,7 @@ def _container(path: Path, file: BufferedReader, options: dict[str, str]) -> Inp
     file.seek(0)
     try:
         options = _CONTAINER_OPTIONS | options
-        return av.open(file, "r", container_options=options, metadata_errors="replace")
+        return av.open(file, "r", container_options=options)
     except (av.FFmpegError, OSError) as error:
         file.seek(0)
         if file.read(8)[4:] == b"ftyp":
@@ -69,7 +73,7 @@ def _is_indexed_avi(container: InputContainer) -> bool:
     indexes = [stream.index_entries for stream in container.streams]
     reach = max((each[-1].pos if len(each) else 0 for each in indexes), default=0)
     entries = sum(map(len, indexes))
-    return entries > 0 and reach + INDEX_ENTRY * entries > WHOLE_INDEX * container.size
+    return entries > 0 and reach + INDEX_ENTRY * entries > WHOLE_INDEX * (container.size or 0)
 
 
 def _not_a_recording(path: Path) -> NewsfaceError:
@@ -118,7 +122,8 @@ def _too_long(path: Path) -> NewsfaceError:
 
 
 def _check_limits(path: Path, container: InputContainer, picture: av.VideoStream | None) -> None:
-    if picture and max(size := (picture.width, picture.height)) > LONGEST_SIDE:
+    size = (picture.codec_context.width, picture.codec_context.height) if picture else (0, 0)
+    if max(size) > LONGEST_SIDE:
         raise NewsfaceError(
             f"{path} is {size[0]} by {size[1]} pixels, and the limit is {LONGEST_SIDE} a side. "
             "Scale it down."

@@ -87,7 +87,7 @@ def pictures(decoded: Iterable[Decoded], tallest: int | None) -> Iterator[Shown]
         ]
         area = slice(top, top + height), slice(left, left + width)
         for frame in _filtered(first, run, steps):
-            yield Shown(frame.time, frame, area)
+            yield Shown(frame.time or 0.0, frame, area)
 
 
 def _even(length: float) -> int:

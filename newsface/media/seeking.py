@@ -77,8 +77,8 @@ def _from(
 ) -> Iterator[Decoded]:
     clock, frames = recording.clock(), _decoded(container, stream)
     displays = Displays(stream) if stream.type == "video" else None
-    if displays and stream.height > TALLEST:
-        stream.thread_type = "AUTO"
+    if displays and stream.codec_context.height > TALLEST:
+        stream.codec_context.thread_type = "AUTO"
     if target > 0 and not recording.spliceable:
         container.seek(int((recording.origin + target) / stream.time_base), stream=stream)
     elif target > 0 and (key := _index_of(recording).key_before(target)):

@@ -9,6 +9,7 @@ from scipy.linalg import eigh
 
 from newsface.mil.packed import Floats, Ints
 
+FEWEST, MOST = 5, 10  # regions in a picture
 FAINT_LINK = 1e-6  # joins every pair, so that the second eigenvector always means something
 
 
@@ -17,20 +18,18 @@ class _Cut(NamedTuple):
     sides: tuple[Ints, Ints]
 
 
-def normalized_cuts(
-    affinity: Floats, fewest: int, most: int, dearest: float, smallest: int
-) -> Ints:
+def normalized_cuts(affinity: Floats, dearest: float, smallest: int) -> Ints:
     """The part of each node. The cheapest two-way cut of any part is made, again and again.
 
-    Past `fewest` parts, no cut may cost more than `dearest`. A part has `smallest` nodes or more.
+    Past FEWEST parts, no cut may cost more than `dearest`. A part has `smallest` nodes or more.
     """
     affinity = affinity.astype(float) + FAINT_LINK
     labels = np.zeros(len(affinity), np.intp)
     cuts = [_best_cut(affinity, np.arange(len(affinity)), smallest)]
-    while len(cuts) < most:
+    while len(cuts) < MOST:
         part = int(np.argmin([cut.cost for cut in cuts]))
         cost, (kept, parted) = cuts[part]
-        if cost == np.inf or (len(cuts) >= fewest and cost > dearest):
+        if cost == np.inf or (len(cuts) >= FEWEST and cost > dearest):
             break
         labels[parted] = len(cuts)
         cuts[part] = _best_cut(affinity, kept, smallest)

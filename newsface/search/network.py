@@ -1,4 +1,4 @@
-"""DINOv2 (Oquab et al., 2023), a vision transformer, run as an ONNX graph built from its weights."""
+"""DINOv2 (Oquab et al., 2023), a vision transformer, as an ONNX graph built from its weights."""
 
 from __future__ import annotations
 

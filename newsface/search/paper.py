@@ -12,8 +12,8 @@ from newsface.mil.concept import distances
 from newsface.mil.objectives import log_miss
 from newsface.mil.packed import Bools, Floats, PackedBags
 
-# The paper leaves out the unit of its distances. Here two random regions are this far apart.
-TYPICAL_DISTANCE = 16.0
+# The paper leaves out the unit of distance. This is the squared distance of two random regions.
+TYPICAL_DISTANCE = 5.0
 NEAREST, FARTHEST = 1e-6, 60.0  # within which single precision holds both exp(-d) and 1 - exp(-d)
 RIDGE = 0.01  # of a feature's variance; a few regions alone give a covariance with no inverse
 BLOCK = 2048
@@ -53,15 +53,18 @@ def positive_regions(bags: PackedBags, liked: Bools, unliked: Bools) -> Bools:
     return (density >= positive.max(density[liked[bags.owners]]).min()) & ~against
 
 
-def log_gaussian(sample: Floats, points: Floats) -> Floats:
-    """Equation 4, fitted to the sample, less its constant."""
-    mean = sample.mean(axis=0)
-    centred = (sample - mean).astype(float)
-    covariance = centred.T @ centred / len(sample) + RIDGE * np.eye(len(mean))
-    whitening = np.linalg.inv(np.linalg.cholesky(covariance)).T.astype(points.dtype)
+def covariance_of(sample: Floats) -> Floats:
+    centred = sample - sample.mean(axis=0)
+    return centred.T @ centred / len(sample) + RIDGE * np.eye(sample.shape[1])
+
+
+def log_gaussian(sample: Floats, points: Floats, covariance: Floats | None = None) -> Floats:
+    """Equation 4, fitted to the sample, less the constant that every Gaussian shares."""
+    root = np.linalg.cholesky(covariance_of(sample) if covariance is None else covariance)
+    whitening = np.linalg.inv(root).T.astype(points.dtype)
     white = points @ whitening
-    white -= mean @ whitening
-    return -0.5 * np.einsum("ij,ij->i", white, white)
+    white -= sample.mean(axis=0) @ whitening
+    return -0.5 * np.einsum("ij,ij->i", white, white) - float(np.log(root.diagonal()).sum())
 
 
 def bayesian(bags: PackedBags, liked: Bools, unliked: Bools) -> Floats:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import warnings
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, JpegImagePlugin
+from PIL import Image, ImageOps
 
 from newsface.errors import NewsfaceError
 from newsface.files import open_file
@@ -18,36 +17,28 @@ Rgb = NDArray[np.uint8]
 # Listed, because Pillow hands some other formats to outside programs.
 FORMATS = ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP", "AVIF", "JPEG2000", "PPM")
 LONGEST_SIDE = 512
+MOST_PIXELS = 400_000_000  # Pillow's own limit is below what some phones take
 PAPER = (255, 255, 255, 255)  # what shows through a transparent picture
+
+Image.MAX_IMAGE_PIXELS = MOST_PIXELS // 2  # it refuses at twice this
+warnings.filterwarnings("ignore", module=r"PIL\.")  # of large pictures and odd EXIF: both read well
 
 
 def read_picture(path: Path) -> Rgb:
-    with open_file(path) as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of large pictures and odd EXIF, both of which read well
+    with open_file(path) as file:
         try:
-            image = _open(file)
+            image = Image.open(file, formats=FORMATS)
             image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
             ImageOps.exif_transpose(image, in_place=True)
             return _flattened(image)
         except Image.DecompressionBombError as error:
             raise NewsfaceError(
-                f"{path} has too many pixels. Scale it down, or save it as JPEG."
+                f"{path} has over {MOST_PIXELS:,} pixels. Scale it down."
             ) from error
         except Exception as error:  # each of Pillow's readers fails in its own way
             raise NewsfaceError(
                 f"{path} is damaged, or is no picture that can be read. Save it as JPEG or PNG."
             ) from error
-
-
-def _open(file: IO[bytes]) -> Image.Image:
-    try:
-        return Image.open(file, formats=FORMATS)
-    except Image.DecompressionBombError:
-        file.seek(0)
-        if file.read(2) != b"\xff\xd8":
-            raise
-        file.seek(0)
-        return JpegImagePlugin.JpegImageFile(file)  # which is decoded at an eighth of its size
 
 
 def _flattened(image: Image.Image) -> Rgb:

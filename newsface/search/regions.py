@@ -12,7 +12,6 @@ from newsface.mil.packed import Floats, Ints
 from newsface.search.cuts import membership, normalized_cuts
 from newsface.search.pictures import Rgb, grid_for, resized
 
-FEWEST, MOST = 5, 10
 SUPERPIXELS = 150
 CELL = 6  # pixels along a superpixel's side; texture is measured at twice that resolution
 ROUNDS = 3
@@ -33,7 +32,7 @@ def find_regions(picture: Rgb) -> tuple[Ints, Floats]:
     size = columns * CELL, rows * CELL
     fine = resized(picture, 2 * size[0], 2 * size[1]).astype(np.float32) / 255
     fine_lab = _lab(fine)
-    lab = np.asarray(cv2.resize(fine_lab, size, interpolation=cv2.INTER_AREA))
+    lab = np.asarray(cv2.resize(fine_lab, size, interpolation=cv2.INTER_AREA), np.float32)
     energy = _texture(np.ascontiguousarray(fine_lab[..., 0]), size)
     labels = _segment(lab, energy)
     mean = membership(labels)
@@ -87,7 +86,7 @@ def _segment(lab: Floats, energy: Floats) -> Ints:
     # Unlike looks weaken a link slowly, or any odd speck would be the cheapest thing to cut off.
     affinity = np.exp(-np.sqrt(_squared_distances(look)) - _squared_distances(place))
     np.fill_diagonal(affinity, 0)
-    return normalized_cuts(affinity, FEWEST, MOST, DEAREST_CUT, SMALLEST)[superpixels]
+    return normalized_cuts(affinity, DEAREST_CUT, SMALLEST)[superpixels]
 
 
 def _squared_distances(features: Floats) -> Floats:

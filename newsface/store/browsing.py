@@ -149,7 +149,9 @@ def _speakers(connection: Connection, programme: int) -> list[Row]:
         verdicts.c.person_id.label("person"),
         SPEAKING.label("speaking"),
     ).where(verdicts.c.programme_id == programme)
-    speakers = {row["number"]: row | {"candidates": []} for row in rows(connection, statement)}
+    speakers: dict[int, Row] = {
+        row["number"]: {**row, "candidates": []} for row in rows(connection, statement)
+    }
     candidates = (
         select(*guesses.c["verdict", "probability", "evidence"], spellings.c.name)
         .join(spellings)

@@ -46,7 +46,8 @@ def _keys(
     connection: Connection, scope: Scope, unit: Any, after: Cursor | None, count: int
 ) -> list[tuple[int, int, int, int]]:
     """For each row: its cursor, its soundbite or appearance, and its person or zero."""
-    places, size, keys = scope.places, FIRST_BATCH, []
+    places, size = scope.places, FIRST_BATCH
+    keys: list[tuple[int, int, int, int]] = []
     if after is not None:
         places = places[(scope.programmes[places] == after[0]).cumsum() > 0]
     while len(places) and len(keys) < count:

@@ -186,3 +186,22 @@ def list_programmes(connection: Connection, filters: Filters) -> list[Row]:
         .order_by(programmes.c.date, programmes.c.id)
     )
     return [dict(row) for row in connection.execute(statement).mappings()]
+
+
+def with_shots(
+    connection: Connection, filters: Filters, shortest: float
+) -> dict[int, tuple[Any, list[tuple[float, float]]]]:
+    """Each programme by id, with the starts and ends of its shots, but for black, bars and snow."""
+    shots = schema.shots
+    chosen = programmes.select().where(*on_programmes(filters))
+    rows = {row.id: row for row in connection.execute(chosen)}
+    spans = connection.execute(
+        select(*shots.c["programme_id", "start", "end"])
+        .where(shots.c.kind == "picture", shots.c.end - shots.c.start >= shortest)
+        .where(shots.c.programme_id.in_(chosen.with_only_columns(programmes.c.id)))
+        .order_by(shots.c.programme_id, shots.c.number)
+    )
+    return {
+        programme: (rows[programme], [(start, end) for _, start, end in own])
+        for programme, own in groupby(spans, lambda span: span[0])
+    }

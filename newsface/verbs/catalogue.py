@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from newsface.errors import NewsfaceError
 from newsface.files import content_hash, stamp
@@ -43,6 +44,17 @@ def describe(
         programmes.update(connection, row.id, **columns)
         described += bool(columns)
     return described
+
+
+def recording_of(programme: Any) -> Path:
+    """Names must never land on other footage that has taken the file's place."""
+    path = Path(programme.media_path)
+    remedy = "Put the recording back, or run `newsface ingest` on it where it is now."
+    if (now := stamp(path)) is None:
+        raise NewsfaceError(f"{path} is no longer there. {remedy}")
+    if now != programme.media_stamp and content_hash(path) != programme.content_hash:
+        raise NewsfaceError(f"{path} has changed since it was ingested. {remedy}")
+    return path
 
 
 def relocate(database: Database, video: str | Path | int, path: Path) -> None:

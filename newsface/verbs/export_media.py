@@ -6,16 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from newsface.errors import NewsfaceError
 from newsface.export.extract import Extract, Part, Who, timestamp, voiced
-from newsface.files import content_hash, stamp
 from newsface.media.encoding import Quality, encode
 from newsface.media.opening import Recording
 from newsface.records import Progress, Span
 from newsface.reporting import Reporter, counted
 from newsface.store.listings import Row
+from newsface.verbs.catalogue import recording_of
 from newsface.verbs.export_places import slug
 from newsface.verbs.export_selection import Selection
 from newsface.verbs.sound_tracks import heard_tracks
@@ -43,7 +42,7 @@ class Cutter:
                 self._lacking.append(f"{extract.video} has no picture to draw on.")
                 continue
             with self._carrying_on():
-                recording = _recording(programme)
+                recording = Recording.probe(recording_of(programme))
                 encode(
                     recording,
                     targets[number],
@@ -66,7 +65,9 @@ class Cutter:
             elif extract.soundbites:
                 self._selection.places.folder(folder)
                 with self._carrying_on():
-                    rows += self._cut(_recording(programme), extract, number, folder, handles)
+                    rows += self._cut(
+                        Recording.probe(recording_of(programme)), extract, number, folder, handles
+                    )
         self._account(len(rows), "clip")
         return rows
 
@@ -116,17 +117,6 @@ class Cutter:
         if self._failures:
             done = [f"Wrote {counted(made, what)}, but not all."] if made else []
             raise NewsfaceError("\n".join([*done, *self._failures]))
-
-
-def _recording(programme: Any) -> Recording:
-    """Names must never land on other footage that has taken the file's place."""
-    path = Path(programme.media_path)
-    remedy = "Put the recording back, or run `newsface ingest` on it where it is now."
-    if (now := stamp(path)) is None:
-        raise NewsfaceError(f"{path} is no longer there. {remedy}")
-    if now != programme.media_stamp and content_hash(path) != programme.content_hash:
-        raise NewsfaceError(f"{path} has changed since it was ingested. {remedy}")
-    return Recording.probe(path)
 
 
 def _named(extract: Extract) -> Iterator[tuple[str, Part, Who]]:

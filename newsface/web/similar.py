@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from pydantic import BaseModel, Field
 
+from newsface.filters import Moment
 from newsface.web import shapes
 from newsface.web.needs import Limit, TheArchive
 
@@ -37,8 +38,9 @@ class Shot(shapes.Span):
     regions: list[Region]
 
 
-def _shots(examples: list[str]) -> list[tuple[int, float]]:
-    return [(int(id), float(time)) for id, time in (example.split("@") for example in examples)]
+def _shots(examples: list[str]) -> list[Moment]:
+    pairs = (example.split("@") for example in examples)
+    return [Moment(int(programme), float(time)) for programme, time in pairs]
 
 
 @router.get("/similar", response_model=list[Shot])

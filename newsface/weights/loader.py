@@ -19,8 +19,12 @@ from newsface.files import stamp, writing
 from newsface.weights.manifest import MANIFEST, OutsideModel
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("NEWSFACE_CACHE") or user_cache_path("newsface"))
+
+
 def _cache() -> Path:
-    return Path(os.environ.get("NEWSFACE_CACHE") or user_cache_path("newsface")) / "models"
+    return cache_folder() / "models"
 
 
 def _cached(model: OutsideModel) -> Path:

@@ -11,7 +11,7 @@ from newsface.weights.sources import Hub, Installed, Source, Wheel
 @dataclass(frozen=True)
 class OutsideModel:
     name: str
-    needed_for: str  # "picture", "sound" or "transcript"
+    needed_for: str  # "picture", "sound", "transcript" or "search"
     makers: str
     licence: str
     source: Source
@@ -112,6 +112,16 @@ MANIFEST = {
             member="resemblyzer/pretrained.pt",
             sha256="39373b86598fa3da9fcddee6142382efe09777e8d37dc9c0561f41f0070f134e",
         ),
+        OutsideModel(
+            "picture-likeness",
+            needed_for="search",
+            makers="Meta AI (DINOv2 small)",
+            licence="Apache-2.0",
+            source=Hub("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"),
+            member="model.safetensors",
+            sha256="ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+            without="pictures are compared by colour, texture and shape alone",
+        ),
         *(
             OutsideModel(
                 name,
@@ -131,7 +141,7 @@ MANIFEST = {
 
 def can_transcribe() -> bool:
     """Whether the `asr` extra is installed."""
-    return all(find_spec(package) for package in ("faster_whisper", "safetensors"))
+    return find_spec("faster_whisper") is not None
 
 
 def usable() -> list[OutsideModel]:

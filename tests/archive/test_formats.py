@@ -9,7 +9,16 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
-from broadcasts import PADDING, as_ancillary_data, captioned, damaged, joined, rolling, triples, with_tracks
+from broadcasts import (
+    PADDING,
+    as_ancillary_data,
+    captioned,
+    damaged,
+    joined,
+    rolling,
+    triples,
+    with_tracks,
+)
 from scripts import at, sql
 
 from newsface.captions.reading import read_cues
@@ -76,8 +85,15 @@ def assert_mayor(archive, offset=0):
 
 
 @pytest.mark.parametrize("suffix", CODECS)
-def test_damage_and_a_lost_end_are_reported_and_the_rest_is_used(empty, recordings, tmp_path, suffix):
-    path = damaged(shutil.copyfile(recordings[suffix], tmp_path / f"a.{suffix}"), 0.12, 0.2, random.Random(1).randbytes(9999))
+def test_damage_and_a_lost_end_are_reported_and_the_rest_is_used(
+    empty, recordings, tmp_path, suffix
+):
+    path = damaged(
+        shutil.copyfile(recordings[suffix], tmp_path / f"a.{suffix}"),
+        0.12,
+        0.2,
+        random.Random(1).randbytes(9999),
+    )
     if suffix != "avi":  # its index, by which times outlive damage, is at its end
         path.write_bytes(path.read_bytes()[: int(path.stat().st_size * 0.85)])
     [row] = empty.ingest(path, pipeline="fast")
@@ -89,15 +105,21 @@ def test_damage_and_a_lost_end_are_reported_and_the_rest_is_used(empty, recordin
 
 
 @pytest.mark.parametrize("suffix", ["ts", "mpg"])
-def test_picture_sound_and_captions_stay_together_across_a_splice(empty, recordings, tmp_path, suffix):
-    [row] = empty.ingest(joined(tmp_path / f"a.{suffix}", *[recordings[suffix]] * 2), pipeline="fast")
+def test_picture_sound_and_captions_stay_together_across_a_splice(
+    empty, recordings, tmp_path, suffix
+):
+    [row] = empty.ingest(
+        joined(tmp_path / f"a.{suffix}", *[recordings[suffix]] * 2), pipeline="fast"
+    )
     assert row["duration"] == pytest.approx(2 * SECONDS, abs=0.2)
     assert re.search("clock jumps at 0:2[34]", row["notes"][0])
     assert_mayor(empty)
     assert_mayor(empty, SECONDS)
 
 
-def test_a_caption_file_overrules_those_inside_unless_it_is_wordless(empty, recordings, sample, tmp_path):
+def test_a_caption_file_overrules_those_inside_unless_it_is_wordless(
+    empty, recordings, sample, tmp_path
+):
     (junk := tmp_path / "junk.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nxq\n")
     (mine := tmp_path / "mine.srt").write_text(sample[1].read_text().replace("ILSA", "HELEN"))
     empty.ingest(recordings["mkv"], junk, pipeline="fast")
@@ -111,7 +133,11 @@ def test_a_caption_file_overrules_those_inside_unless_it_is_wordless(empty, reco
 @pytest.mark.parametrize("later", [False, True])
 def test_captions_in_the_timecode_of_the_tape(empty, sample, tmp_path, later):
     video = converted(sample[0], tmp_path / "a.mov", "libx264", tags={"timecode": "10:00:20:00"})
-    shifted = re.sub(r"00:00:(\d\d)", lambda m: "10:{:02}:{:02}".format(*divmod(int(m[1]) + 20, 60)), sample[1].read_text())
+    shifted = re.sub(
+        r"00:00:(\d\d)",
+        lambda m: "10:{:02}:{:02}".format(*divmod(int(m[1]) + 20, 60)),
+        sample[1].read_text(),
+    )
     (captions := tmp_path / "a.srt").write_text("\n\n".join(shifted.split("\n\n")[:8]))
     if later:
         empty.ingest(video, pipeline="fast")

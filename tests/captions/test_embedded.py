@@ -1,6 +1,17 @@
 import av
 import pytest
-from broadcasts import *
+from broadcasts import (
+    PADDING,
+    a53,
+    as_ancillary_data,
+    captioned,
+    dvd,
+    joined,
+    rolling,
+    scte20,
+    triples,
+    with_tracks,
+)
 from tapes import tape
 
 from newsface import Archive, NewsfaceError
@@ -14,7 +25,12 @@ LINES = {
     2: ">> WE HAVE WAITED FOR TWO YEARS,",
     3: "AND THAT IS QUITE LONG ENOUGH.",
 }
-SPANISH = {0: ">> EL ALCALDE DIJO QUE EL PUENTE DE", 1: "LA CIUDAD ABRE POR LA TARDE, Y QUE", 2: "LOS VECINOS ESPERAN CON PACIENCIA", 3: "LAS OBRAS DEL PUERTO Y DE LA PLAZA."}
+SPANISH = {
+    0: ">> EL ALCALDE DIJO QUE EL PUENTE DE",
+    1: "LA CIUDAD ABRE POR LA TARDE, Y QUE",
+    2: "LOS VECINOS ESPERAN CON PACIENCIA",
+    3: "LAS OBRAS DEL PUERTO Y DE LA PLAZA.",
+}
 
 
 def cues_of(path):
@@ -58,7 +74,9 @@ def test_no_letter_is_lost_or_out_of_order_among_b_frames(plain, tmp_path, codec
 
 @pytest.mark.parametrize("form", [a53, scte20, dvd])
 def test_each_form_in_mpeg2_is_read_as_ffmpeg_reads_it(plain, tmp_path, form):
-    path = captioned(plain["mpeg2video"], tmp_path / "a.ts", rolling(LINES, 25), rolling(SPANISH, 25), form)
+    path = captioned(
+        plain["mpeg2video"], tmp_path / "a.ts", rolling(LINES, 25), rolling(SPANISH, 25), form
+    )
     with av.open(path) as container:
         first = next(container.demux(video=0))
         container.seek(0)
@@ -69,11 +87,20 @@ def test_each_form_in_mpeg2_is_read_as_ffmpeg_reads_it(plain, tmp_path, form):
 
 
 def test_english_is_chosen_from_either_field(plain, tmp_path):
-    assert_whole(cues_of(captioned(plain["libx264"], tmp_path / "a.ts", rolling(SPANISH, 25), rolling(LINES, 25))))
+    assert_whole(
+        cues_of(
+            captioned(plain["libx264"], tmp_path / "a.ts", rolling(SPANISH, 25), rolling(LINES, 25))
+        )
+    )
 
 
 def test_a_few_words_of_english_do_not_displace_a_whole_track(plain, tmp_path):
-    path = captioned(plain["libx264"], tmp_path / "a.ts", rolling(SPANISH, 25), rolling({1: "THIS IS THE TEST"}, 25))
+    path = captioned(
+        plain["libx264"],
+        tmp_path / "a.ts",
+        rolling(SPANISH, 25),
+        rolling({1: "THIS IS THE TEST"}, 25),
+    )
     assert_whole(cues_of(path), SPANISH)
 
 
@@ -92,7 +119,9 @@ def test_a_quicktime_caption_track(plain, tmp_path):
 def test_the_ancillary_track_of_mxf(plain, tmp_path):
     assert in_ancillary_data(as_ancillary_data(triples(b"\xc1\xc2"))) == b"\xfc\xc1\xc2"
     frames = rolling(LINES, 25)
-    pieces = [(n / 25, 0.04, as_ancillary_data(triples(frames.get(n, PADDING)))) for n in range(100)]
+    pieces = [
+        (n / 25, 0.04, as_ancillary_data(triples(frames.get(n, PADDING)))) for n in range(100)
+    ]
     source = captioned(plain["mpeg2video"], tmp_path / "a.mxf", {})
     assert_whole(cues_of(with_tracks(source, tmp_path / "b.mxf", [("smpte_436m_anc", pieces)])))
 

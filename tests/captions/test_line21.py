@@ -1,5 +1,18 @@
 import pytest
-from broadcasts import *
+from broadcasts import (
+    BACKSPACE,
+    CLEAR,
+    ERASE,
+    FLIP,
+    LOAD,
+    PAINT,
+    RETURN,
+    ROLL_UP,
+    ROW_14,
+    ROW_15,
+    TEXT,
+    pairs,
+)
 
 from newsface import Archive, NewsfaceError
 from newsface.captions.line21 import decode_field
@@ -8,7 +21,10 @@ from newsface.captions.reading import read_cues
 
 def decoded(*script):
     timed = ((n / 10, a & 0x7F, b & 0x7F) for n, (a, b) in enumerate(pairs(*script)))
-    return [[" / ".join(line.text for line in card.lines) for card in cards] for cards in decode_field(timed)]
+    return [
+        [" / ".join(line.text for line in card.lines) for card in cards]
+        for cards in decode_field(timed)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -21,7 +37,10 @@ def decoded(*script):
         ([LOAD, ROW_15, "BELOW", ROW_14, "ABOVE", FLIP, ERASE], ["ABOVE / BELOW"]),
         ([LOAD, ROW_15, "NEVER", CLEAR, ROW_15, "SHOWN", FLIP, ROW_15, "NOR THIS"], ["SHOWN"]),
         ([PAINT, ROW_14, "PAINTED", ROW_15, "ON", ERASE], ["PAINTED", "ON"]),
-        ([ROLL_UP, "LIVE", LOAD, ROW_15, "ADVERT", FLIP, ROLL_UP, "BACK"], ["LIVE", "ADVERT", "BACK"]),
+        (
+            [ROLL_UP, "LIVE", LOAD, ROW_15, "ADVERT", FLIP, ROLL_UP, "BACK"],
+            ["LIVE", "ADVERT", "BACK"],
+        ),
         ([ROLL_UP, "WE", TEXT, "LISTINGS", RETURN, ROLL_UP, "ATHER"], ["WEATHER"]),
         ([ROLL_UP, "WE", "\x01\x03TITLE \x0f\x1d", ROLL_UP, "ATHER"], ["WEATHER"]),
     ],
@@ -35,10 +54,18 @@ def test_the_two_channels_of_a_field_stay_apart():
 
 
 def scc(path, mark=";", hour="00", gap="\t", encoding="ascii"):
-    words = (" ".join(pair.hex() for pair in pairs(*script)) for script in (
-        [LOAD, CLEAR, ROW_14, ">> MAYOR ILSA DRUMMEL", ROW_15, "SPOKE TO US TODAY."], [FLIP], [ERASE]
-    ))
-    lines = [f"{hour}:00:{second:02}{mark}00{gap}{each}" for second, each in zip((0, 2, 5), words, strict=True)]
+    words = (
+        " ".join(pair.hex() for pair in pairs(*script))
+        for script in (
+            [LOAD, CLEAR, ROW_14, ">> MAYOR ILSA DRUMMEL", ROW_15, "SPOKE TO US TODAY."],
+            [FLIP],
+            [ERASE],
+        )
+    )
+    lines = [
+        f"{hour}:00:{second:02}{mark}00{gap}{each}"
+        for second, each in zip((0, 2, 5), words, strict=True)
+    ]
     path.write_bytes("\r\n\r\n".join(["Scenarist_SCC V1.0", *lines]).encode(encoding))
     return path
 

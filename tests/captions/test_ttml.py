@@ -8,15 +8,21 @@ TTML = "http://www.w3.org/ns/ttml"
 
 
 def cues(folder, body, settings="", head="", namespace=TTML, before=""):
-    spaces = f'xmlns="{namespace}" xmlns:ttp="{namespace}#parameter" xmlns:ttm="{namespace}#metadata"'
+    spaces = (
+        f'xmlns="{namespace}" xmlns:ttp="{namespace}#parameter" xmlns:ttm="{namespace}#metadata"'
+    )
     text = f"<tt {spaces} {settings}><head>{head}</head><body>{body}</body></tt>"
-    (folder / "a.dfxp").write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n{before}{text}', "utf-8")
+    (folder / "a.dfxp").write_text(
+        f'<?xml version="1.0" encoding="UTF-8"?>\n{before}{text}', "utf-8"
+    )
     return list(read_cues(folder / "a.dfxp"))
 
 
 @pytest.mark.parametrize("namespace", [TTML, "http://www.w3.org/2006/10/ttaf1"])
 def test_lines_and_spans_make_one_cue(tmp_path, namespace):
-    body = '<div><p begin="1s" end="3s">Good\n  <span>even</span>ing,<br/>Renée&nbsp;& all</p></div>'
+    body = (
+        '<div><p begin="1s" end="3s">Good\n  <span>even</span>ing,<br/>Renée&nbsp;& all</p></div>'
+    )
     assert cues(tmp_path, body, namespace=namespace) == [Cue(1, 3, "Good evening, Renée & all")]
 
 

@@ -59,7 +59,8 @@ def test_sound_runs_on_across_a_join(tmp_path):
         frame = av.AudioFrame.from_ndarray(np.stack([tone, tone]), "fltp", "stereo")
         frame.sample_rate = RATE
         out.mux(out.add_stream("pcm_s16be", RATE).encode(frame))
-    join = slice(int(3.1 * RATE), int(3.3 * RATE))  # the codec strays by 0.05 anywhere; a gap, by 0.5
+    # The codec strays by 0.05 anywhere; a gap, by 0.5.
+    join = slice(int(3.1 * RATE), int(3.3 * RATE))
     assert np.abs(sound(piece(path, 0), piece(path, 1))[join] - tone[join]).max() < 0.06
     assert piece_type(Recording.probe(path)) == 'audio/mp4; codecs="mp4a.40.2"'
 

@@ -44,8 +44,9 @@ def test_a_clip_has_exactly_its_frames_and_sound_in_step(tmp_path, name):
     assert frames_of(clip)[0][-10, 10] == pytest.approx(RED, abs=8)
     with av.open(str(clip)) as container:
         video, audio = container.streams
-        assert (video.name, video.format.name, audio.name) == ("h264", "yuv420p", "aac")
-        assert (video.width, video.height, video.start_time) == (160, 96, 0)
+        coder = video.codec_context
+        assert (video.name, coder.pix_fmt, audio.name) == ("h264", "yuv420p", "aac")
+        assert (coder.width, coder.height, video.start_time) == (160, 96, 0)
     assert clip.read_bytes().index(b"moov") < clip.read_bytes().index(b"mdat")
 
 

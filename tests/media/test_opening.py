@@ -100,7 +100,9 @@ def test_and_before_any_decoding_where_the_header_hides_it(empty, tmp_path, monk
 
 def test_a_jump_in_the_clock_is_not_length(tmp_path):
     parts = (tape(tmp_path / f"{clock}.ts", 1, clock=clock) for clock in (100, 95_000))
-    assert Recording.probe(joined(tmp_path / "a.ts", *parts)).surveyed().duration == pytest.approx(2, abs=0.1)
+    assert Recording.probe(joined(tmp_path / "a.ts", *parts)).surveyed().duration == pytest.approx(
+        2, abs=0.1
+    )
 
 
 def test_too_large_a_caption_file_is_refused(empty, tmp_path):

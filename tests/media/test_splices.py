@@ -19,11 +19,17 @@ from newsface.records import Span
 def seconds_seen(recording):
     frames = Decoder(recording, 25).frames()
     numbers = [(frame.time, number_of(frame.bgr)) for frame in frames if frame.sampled]
-    return [time for n, (time, number) in enumerate(numbers) if number % 25 == 0 and (not n or numbers[n - 1][1] != number)]
+    return [
+        time
+        for n, (time, number) in enumerate(numbers)
+        if number % 25 == 0 and (not n or numbers[n - 1][1] != number)
+    ]
 
 
 def seconds_heard(recording, damage=None):
-    samples = np.concatenate(list(read_sound(recording, sound_tracks(recording), RATE, damage or Damage())))
+    samples = np.concatenate(
+        list(read_sound(recording, sound_tracks(recording), RATE, damage or Damage()))
+    )
     loud = np.flatnonzero(np.abs(samples) > 0.15) / RATE
     return loud[np.diff(loud, prepend=-1) > 0.3].tolist()
 
@@ -32,14 +38,20 @@ def part(folder, suffix, clock, seconds=3):
     def paint(number, *size):
         return numbered(number % 25, *size)
 
-    return tape(folder / f"{clock}.{suffix}", seconds, "mpeg2video", "mp2", clock=clock, paint=paint)
+    return tape(
+        folder / f"{clock}.{suffix}", seconds, "mpeg2video", "mp2", clock=clock, paint=paint
+    )
 
 
 @pytest.mark.parametrize("suffix", ["ts", "mpg"])
 @pytest.mark.parametrize("clocks", [(10, 10, 10, 10), (500, 20, 9000, 30)])
 def test_sound_that_ends_early_at_each_splice_does_not_drift(tmp_path, suffix, clocks):
     parts = [
-        without(part(tmp_path, suffix, clock), tmp_path / f"cut{clock}.{suffix}", lambda kind, time: kind == "audio" and time > 2.4)
+        without(
+            part(tmp_path, suffix, clock),
+            tmp_path / f"cut{clock}.{suffix}",
+            lambda kind, time: kind == "audio" and time > 2.4,
+        )
         for clock in clocks
     ]
     probed = Recording.probe(joined(tmp_path / f"all.{suffix}", *parts))
@@ -50,13 +62,17 @@ def test_sound_that_ends_early_at_each_splice_does_not_drift(tmp_path, suffix, c
         assert seconds_heard(recording, damage) == pytest.approx(seen, abs=0.03)
         assert damage.stretches == []
     assert recording.duration == pytest.approx(12, abs=0.13)
-    assert re.search("jumps at 0:0[23], at 0:0[56] and at 0:0[89]", *survey_notes(probed, recording))
+    assert re.search(
+        "jumps at 0:0[23], at 0:0[56] and at 0:0[89]", *survey_notes(probed, recording)
+    )
 
 
 @pytest.mark.parametrize("lost", ["audio", "video"])
 def test_a_long_gap_in_one_stream_stays_a_gap(tmp_path, lost):
     whole, damage = part(tmp_path, "ts", 10, 17), Damage()
-    path = without(whole, tmp_path / "gap.ts", lambda kind, time: kind == lost and 1.9 < time < 14.38)
+    path = without(
+        whole, tmp_path / "gap.ts", lambda kind, time: kind == lost and 1.9 < time < 14.38
+    )
     recording = Recording.probe(path)
     assert seconds_seen(recording)[-2:] == pytest.approx([15, 16], abs=0.05)
     assert seconds_heard(recording, damage)[-2:] == pytest.approx([15, 16], abs=0.05)
@@ -91,7 +107,9 @@ def test_one_wrong_timestamp_moves_nothing(error):
 
 def test_streams_may_be_renumbered_at_a_splice(tmp_path):
     first = part(tmp_path, "ts", 10)
-    second = without(first, tmp_path / "other.ts", lambda *where: False, options={"mpegts_start_pid": "900"})
+    second = without(
+        first, tmp_path / "other.ts", lambda *where: False, options={"mpegts_start_pid": "900"}
+    )
     recording = Recording.probe(joined(tmp_path / "all.ts", part(tmp_path, "ts", 50, 9), second))
     assert seconds_seen(recording) == pytest.approx(list(range(12)), abs=0.05)
     assert seconds_heard(recording) == pytest.approx(list(range(12)), abs=0.05)
