@@ -40,6 +40,13 @@ def archive(ingested_sample, tmp_path):
 
 
 @pytest.fixture
+def unheard(tmp_path):
+    """A pipeline that leaves a recording with no captions untranscribed."""
+    (path := tmp_path / "unheard.toml").write_text("[sound]\ntranscribe = false\n")
+    return path
+
+
+@pytest.fixture
 def empty(tmp_path):
     return Archive(tmp_path / "empty.db")
 

@@ -138,14 +138,15 @@ def _by_decoding(recording: Recording, index: int) -> Iterator[_Piece]:
     with recording.open() as container:
         stream: Any = container.streams[index]
         stream.codec_context.options |= {"skip_loop_filter": "all"}
-        stamp = recording.origin
+        step = 1 / float(stream.guessed_rate or 25)
+        stamp, counted = recording.origin - step, container.format.name == "avi"
         every = chain(packets(container, list(container.streams)), [None])
         for number, packet in enumerate(every):
             if packet is None or packet.stream_index == index:
                 with suppress(av.FFmpegError):
                     for frame in stream.decode(packet):
-                        if packet is not None and packet.dts is not None:
-                            stamp = float(packet.dts * stream.time_base)
+                        tick = (packet and packet.dts) if counted else frame.pts
+                        stamp = stamp + step if tick is None else float(tick * stream.time_base)
                         data = bytes(frame.side_data.get("A53_CC") or b"")
                         yield _Piece(number, stamp, 0, without_padding(data))
 

@@ -23,7 +23,7 @@ LONGEST_SIDE = 8192
 LONGEST_HOURS = 26
 SPLICEABLE_FORMATS = {"mpegts", "mpeg"}  # broadcast streams, whose clocks jump
 TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}  # FFmpeg would draw a text file as a video
-WHOLE_INDEX, INDEX_ENTRY = 0.98, 16  # the share of the file that it must cover; bytes
+WHOLE_INDEX = 0.98  # the share of the frames that it must reach
 MOST_FAILED_READS = 50  # in a row, after which a file has broken off
 
 _CONTAINER_OPTIONS = {
@@ -68,12 +68,10 @@ def _container(path: Path, file: BufferedReader, options: dict[str, str]) -> Inp
 def _is_indexed_avi(container: InputContainer) -> bool:
     """AVI times its frames by counting them, so it is read by its index, where that is whole:
     otherwise all that follows a damaged stretch would come early."""
-    if container.format.name != "avi":
+    picture = picture_stream(container)
+    if container.format.name != "avi" or not (picture and picture.frames and picture.index_entries):
         return False
-    indexes = [stream.index_entries for stream in container.streams]
-    reach = max((each[-1].pos if len(each) else 0 for each in indexes), default=0)
-    entries = sum(map(len, indexes))
-    return entries > 0 and reach + INDEX_ENTRY * entries > WHOLE_INDEX * (container.size or 0)
+    return picture.index_entries[-1].timestamp + 1 >= WHOLE_INDEX * picture.frames
 
 
 def _not_a_recording(path: Path) -> NewsfaceError:

@@ -32,7 +32,8 @@ def converted(source, target, codec, sound="mp2", tags=None):
     """With B-frames, and two sound tracks of which the first is silent."""
     with av.open(source) as whole, av.open(target, "w") as out:
         out.metadata.update(tags or {})
-        options = {"bf": "2", "g": "12", "b": "900k", "preset": "ultrafast"}
+        options = {"bf": "2", "g": "12", "b": "900k"}
+        options |= {"preset": "ultrafast"} if codec == "libx264" else {}
         picture = out.add_stream(codec, 25, options, width=480, height=270)
         tracks = [out.add_stream(sound, 48_000, layout="mono") for _ in range(2)]
         for frame in whole.decode(video=0, audio=0):
@@ -94,13 +95,13 @@ def test_damage_and_a_lost_end_are_reported_and_the_rest_is_used(
         0.2,
         random.Random(1).randbytes(9999),
     )
-    if suffix != "avi":  # its index, by which times outlive damage, is at its end
+    if suffix not in ("avi", "mxf"):  # their index, by which times outlive damage, is at the end
         path.write_bytes(path.read_bytes()[: int(path.stat().st_size * 0.85)])
     [row] = empty.ingest(path, pipeline="fast")
     notes = " ".join(row["notes"])
     assert row["cues"] == ["picture", "sound", "captions"]
     assert re.search(r"damaged( or missing)? (from|at|between) 0:0[2-5]", notes)
-    assert ("cut short" in notes) == (suffix in ("mp4", "mov", "mkv", "mxf"))
+    assert ("cut short" in notes) == (suffix in ("mp4", "mov", "mkv"))
     assert_mayor(empty)
 
 

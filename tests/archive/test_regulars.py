@@ -50,8 +50,8 @@ def repeat(sample, tmp_path):
     return path
 
 
-def test_a_regular_is_named_from_yesterday_and_follows_its_corrections(archive, repeat):
-    archive.ingest(repeat)
+def test_a_regular_is_named_from_yesterday_and_follows_its_corrections(archive, repeat, unheard):
+    archive.ingest(repeat, pipeline=unheard)
     [candidate] = at(archive, MAYOR, video="repeat")["candidates"]
     assert (candidate["name"], candidate["evidence"][0]["source"]) == ("Ilsa Drummel", "link")
     archive.correct("rename", at(archive, MAYOR, video="newscast")["id"], "Odo Farthing")
@@ -62,7 +62,7 @@ def test_a_regular_is_named_from_yesterday_and_follows_its_corrections(archive, 
     assert at(archive, MAYOR)["name"] is None
 
 
-def test_linking_can_be_switched_off(archive, repeat):
-    archive.ingest(repeat, link=False)
+def test_linking_can_be_switched_off(archive, repeat, unheard):
+    archive.ingest(repeat, pipeline=unheard, link=False)
     archive.label()
     assert at(archive, MAYOR, video="repeat")["name"] is None

@@ -1,6 +1,7 @@
 """Each frame shows its number and each second has a beep, so any slip between them is seen."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -18,12 +19,9 @@ from newsface.records import Span
 
 def seconds_seen(recording):
     frames = Decoder(recording, 25).frames()
-    numbers = [(frame.time, number_of(frame.bgr)) for frame in frames if frame.sampled]
-    return [
-        time
-        for n, (time, number) in enumerate(numbers)
-        if number % 25 == 0 and (not n or numbers[n - 1][1] != number)
-    ]
+    numbers = [(frame.time, number_of(frame.bgr) % 25) for frame in frames if frame.sampled]
+    firsts = [now for before, now in pairwise([(0, 25), *numbers]) if now[1] < before[1]]
+    return [time - number / 25 for time, number in firsts]
 
 
 def seconds_heard(recording, damage=None):

@@ -92,7 +92,7 @@ def test_many_labels_mend_a_poor_prior_and_leave_banners_and_unseen_cues_alone(m
     model = train(examples(10, 80), prior, method, prior).model
     count, precision = accepted(model)
     assert precision > 0.85 > accepted(prior)[1]
-    assert count > 60
+    assert count > 1.5 * accepted(prior)[0]
     for name in ("rare", "vocr-similarity"):
         assert model.terms[name] == prior.terms[name]
     bannered = [Bag((0,), (SHOWN,))]

@@ -11,7 +11,8 @@ const once = (target, name) =>
   new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
 
 /** `report` is told what the viewer is waiting for, or null. It runs until `signal` aborts. */
-export async function feed(video, programme, playback, report, signal) {
+export async function feed(video, player, playback, report, signal) {
+  const programme = player.programme.id;
   const Source = window.MediaSource ?? window.ManagedMediaSource;
   if (!Source?.isTypeSupported(playback.piece_type)) {
     throw new Error("This browser cannot play H.264 video. Try another.");
@@ -30,10 +31,8 @@ export async function feed(video, programme, playback, report, signal) {
   }
 
   while (!signal.aborted) {
-    const here = Math.min(
-      Math.floor(video.currentTime / playback.piece_seconds),
-      playback.pieces - 1,
-    );
+    // The video's own clock stands at zero until its first piece has come.
+    const here = Math.min(Math.floor(player.time / playback.piece_seconds), playback.pieces - 1);
     const ahead = Array.from({ length: PIECES_AHEAD }, (_, step) => here + step);
     const wanted = ahead.find((number) => number < playback.pieces && !held.has(number));
     if (wanted === undefined) {

@@ -49,7 +49,7 @@ export class Player extends EventTarget {
     if (!playback) return this.#explainAbsence();
     const report = (text) => fill(this.#waiting, text);
     const convert = () =>
-      feed(this.#video, this.programme.id, playback, report, this.#stopping.signal).catch(
+      feed(this.#video, this, playback, report, this.#stopping.signal).catch(
         (error) => error.name === "AbortError" || report(error.message),
       );
     if (playback.native) {
