@@ -15,6 +15,7 @@ from pathlib import Path
 from words import rows_of
 
 from newsface import Archive
+from newsface.captions.names import find_names
 from newsface.naming.analysis import analyse
 from newsface.naming.labeler import decide
 from newsface.naming.model import SHIPPED_FOR, Model
@@ -36,7 +37,9 @@ def perceived(truth, folder, archive, recipe):
         *(folder / name for name in (truth.media, truth.captions) if name), pipeline=recipe
     )
     with archive.database.reading() as connection:
-        return observations.load(connection, 1)
+        programme = observations.load(connection, 1)
+    # Found again, so that a work folder outlives a change to the name model.
+    return replace(programme, captions=programme.captions and find_names(programme.captions.cues))
 
 
 def people_failed(tally):

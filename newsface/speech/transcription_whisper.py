@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +30,17 @@ class Word(Span):
     probability: float
 
 
+@lru_cache(maxsize=1)
+def _model(folder: Path) -> WhisperModel:
+    # One thread, as for the other models: the stages and the jobs already run side by side.
+    return WhisperModel(
+        str(folder), "cpu", compute_type="int8", cpu_threads=1, local_files_only=True
+    )
+
+
 class Whisper:
     def __init__(self, folder: Path) -> None:
-        # One thread, as for the other models: the stages and the jobs already run side by side.
-        self._model = WhisperModel(
-            str(folder), "cpu", compute_type="int8", cpu_threads=1, local_files_only=True
-        )
+        self._model = _model(folder)
 
     def hear(self, samples: Floats) -> tuple[list[Word], str]:
         """The words, timed from the first sample, and their language. Each call starts afresh,

@@ -41,7 +41,7 @@ def derived(name: str, sources: Collection[Path], make: Callable[[Path], None]) 
     """A cached folder that `make` fills from these files: once, and whole or not at all."""
     stamps = " ".join(f"{path.resolve()} {stamp(path)}" for path in sources)
     folder = _cache() / f"{hashlib.sha256(os.fsencode(stamps)).hexdigest()[:12]}-{name}"
-    if not folder.is_dir():
+    if not any(folder.glob("*")):
         with writing(folder):
             folder.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(".part", dir=folder.parent) as scratch:
