@@ -27,7 +27,7 @@ class PictureSettings:
     text_per_second: float = _rate(2.0, 0, 10)
     small_faces: bool = True
     identity: bool = True
-    deblock: bool = True
+    deblock: bool = False
 
 
 @dataclass(frozen=True)
