@@ -45,7 +45,8 @@ def make_docs(vocab: Vocab, passages: Sequence[Sequence[str]]) -> list[Doc]:
     docs = [Doc(vocab, words=list(words)) for words in passages]
     words = sorted({word for passage in passages for word in passage})
     keys = [vocab.strings.add(word) for word in words]
-    vocab.vectors = Vectors(strings=vocab.strings, data=_describe(words), keys=keys)
+    # Given the vocabulary's strings, spaCy would go through every word it has ever seen.
+    vocab.vectors = Vectors(data=_describe(words), keys=keys)
     return docs
 
 
