@@ -50,7 +50,11 @@ GUESSES = {
     TAGGED: 18.0,
     "self-introduction:own": 4.0,
     "sign-off:own": 3.0,
+    "someone-else": -1.0,
     "opinion": 3.0,
+    f"{LOOSE}-self-introduction:own": 3.0,
+    f"{LOOSE}-sign-off:own": 2.0,
+    f"{LOOSE}-someone-else": -1.0,
     f"{LOOSE}-opinion": 8.0,
     f"{LOOSE}-linked-gain": 6.0,
 }
@@ -62,7 +66,7 @@ SIGNS = (
         "opinion|narrated|best-claim|shared-words|linked(?!-turns)|read(?!-for-others)|-match|near|lead-in|name-confidence",
         1,
     ),
-    ("taken|utter|other-story|read-for-others|place-name", -1),
+    ("taken|utter|someone-else|other-story|read-for-others|place-name", -1),
 )
 CREDITS = "Trained on CNN and PBS NewsHour transcripts; speakers as given by their transcribers."
 

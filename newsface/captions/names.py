@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from newsface.captions.folding import fold
 from newsface.captions.language import is_english
 from newsface.captions.lexicon import look_up
+from newsface.captions.likeness import FAMILIAR
 from newsface.captions.spelling import strip_titles
 from newsface.captions.tokens import TAGS, TOKEN, TURN, as_seen, make_docs
 from newsface.records import Captions, Cue, Floats, Mention
@@ -30,6 +31,7 @@ SURE = 0.8  # a full name found with this confidence vouches for its words elsew
 VOUCHED = 2.5  # added to the log odds of such a word
 VOUCHED_ORDINARY = 1.5  # the same, for one that is also an ordinary word
 HALF_OF_A_NAME = 0.15  # enough for a word that is hyphenated to one
+GIVEN_NAME = 0.1  # enough for one that stands before a surname
 ORDINARY = 4.0  # a word's frequency in the lexicon
 
 _FIRST, _REST = TAGS.index("NAME-FIRST"), TAGS.index("NAME-REST")
@@ -52,6 +54,7 @@ def find_names(cues: Sequence[Cue]) -> Captions:
     opens = shares[:, _FIRST] > shares[:, _REST]
     name = _spread(tokens, shares[:, _FIRST] + shares[:, _REST], opens)
     _join_hyphenated(tokens, name, opens)
+    _settle_lone_words(tokens, name, opens)
     text = captions.text
     mentions = (
         _mention(text, tokens[run.start : run.stop], float(name[run].mean()))
@@ -134,6 +137,18 @@ def _join_hyphenated(tokens: list[Token], name: Floats, opens: NDArray[np.bool_]
             if article or (max(both) > THRESHOLD and min(both) > HALF_OF_A_NAME):
                 opens[index - 1] |= both[0] <= THRESHOLD and name[index - 2] <= THRESHOLD
                 name[index - 1 : index + 2], opens[index : index + 2] = max(both), False
+
+
+def _settle_lone_words(tokens: list[Token], name: Floats, opens: NDArray[np.bool_]) -> None:
+    """A doubtful given name belongs to the surname after it, and a doubtful city is no surname."""
+    for index in (run.start for run in _runs(tokens, name, opens) if run.stop - run.start == 1):
+        entry, before = look_up(tokens[index].text), look_up(tokens[index - 1].text)
+        known = before.first_name >= FAMILIAR
+        unheard_of = not (before.word or before.capitalised) and tokens[index - 1].text.isalpha()
+        if index and (known or unheard_of) and GIVEN_NAME < name[index - 1] <= THRESHOLD:
+            name[index - 1], opens[index - 1 : index + 1] = name[index], (True, False)
+        elif entry.place >= SURE and name[index] < SURE:
+            name[index] = 0
 
 
 def _mention(text: str, tokens: list[Token], confidence: float) -> Mention | None:

@@ -83,7 +83,7 @@ def _is_a_name(tag: str) -> bool:
         and all(
             max(entry.first_name, entry.surname) >= FAMILIAR
             or entry.person >= 0.5
-            or not (entry.word or entry.capitalised)
+            or (not entry.word and entry.person >= entry.place)
             for entry in entries[:1]
         )
         and (len(entries) == 1 or entries[-1].surname > 0 or entries[-1].word < 3)

@@ -16,7 +16,7 @@ from newsface.store.schema import appearances, programmes, verdicts
 
 DAY = func.substr(programmes.c.date, 1, 10)
 # Past these many, an evenly spread sample is read and scaled up.
-MOST_HITS = {"soundbites": 2500, "stories": 400}
+MOST_HITS = {"soundbites": 1500, "stories": 300}
 MOST_PROGRAMMES, MOST_PROGRAMMES_IN_DETAIL = 300, 60
 
 

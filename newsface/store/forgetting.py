@@ -13,6 +13,7 @@ from sqlalchemy import Connection, func, insert, select
 from newsface.errors import NewsfaceError
 from newsface.store import schema
 from newsface.store.database import Database
+from newsface.store.people import with_merged
 from newsface.store.schema import corrections, forgotten, people
 
 
@@ -67,10 +68,7 @@ def delete_corrections(connection: Connection, ids: Collection[int]) -> None:
 
 def delete_people(connection: Connection, persons: Collection[int]) -> None:
     """With those merged into them, and every verdict's hold on them."""
-    theirs = select(people.c.id).where(
-        func.coalesce(people.c.merged_into, people.c.id).in_(persons)
-    )
-    ids = list(connection.scalars(theirs))
+    ids = list(connection.scalars(with_merged(persons)))
     holding = schema.verdicts.update().where(schema.verdicts.c.person_id.in_(ids))
     connection.execute(holding.values(person_id=None, name=None))
     connection.execute(people.delete().where(people.c.id.in_(ids)))

@@ -54,7 +54,7 @@ def spellings_like(connection: Connection, name: str) -> list[int]:
     return []
 
 
-def spelt(ids: Collection[int]) -> Select:
+def spelt(ids: Collection[int] | Select) -> Select:
     """The ids of the people who go by any of these spellings."""
     by_entry = (
         select(func.coalesce(people.c.merged_into, people.c.id).label("id"))
@@ -73,9 +73,15 @@ def going_by(connection: Connection, names: Collection[str]) -> list[int]:
     return list(connection.scalars(spelt(list(ids))))
 
 
+def with_merged(persons: Collection[int]) -> Select:
+    """The ids of these people, and of those merged into them."""
+    theirs = people.c.id.in_(persons) | people.c.merged_into.in_(persons)
+    return select(people.c.id).where(theirs).correlate(None)
+
+
 def spellings_of(connection: Connection, persons: Collection[int]) -> set[str]:
     """Those of the people merged into them too."""
-    theirs = func.coalesce(people.c.merged_into, people.c.id).in_(persons)
+    theirs = people.c.id.in_(with_merged(persons))
     entered = (
         select(spellings.c.name).select_from(known_as.join(spellings).join(people)).where(theirs)
     )
@@ -86,8 +92,17 @@ def in_use() -> Any:
     return exists().where(verdicts.c.person_id == people.c.id)
 
 
-def names(connection: Connection) -> list[str]:
-    return list(connection.scalars(select(people.c.name).where(in_use()).distinct()))
+def every_word(connection: Connection) -> list[str]:
+    """Of all spellings. By way of text, which is many times faster than a row for each."""
+    words = select(spelling_words.c.word).distinct().subquery().c.word
+    return (connection.scalar(select(func.group_concat(words, " "))) or "").split()
+
+
+def names_holding(connection: Connection, words: Collection[str]) -> list[str]:
+    """Of the named people who have any of these words in a spelling."""
+    holding = select(spelling_words.c.spelling_id).where(spelling_words.c.word.in_(words))
+    theirs = people.c.id.in_(spelt(holding))
+    return list(connection.scalars(select(people.c.name).where(theirs, in_use()).distinct()))
 
 
 def get(connection: Connection, person: int) -> Any:

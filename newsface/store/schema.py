@@ -91,6 +91,7 @@ programmes = Table(
     *_optional(Text, "frame_rate", "timecode", "captions_source"),
     Column("english", Boolean),
     Column("analysis_version", Integer),
+    Index("ix_programmes_date", "date", "id", "channel", "show", "duration", "news_seconds"),
     sqlite_autoincrement=True,
 )
 
@@ -225,9 +226,10 @@ guesses = Table(
     _programme(primary_key=True),
     Column("verdict", Integer, primary_key=True),
     Column("rank", Integer, primary_key=True),
-    Column("spelling_id", ForeignKey("spellings.id"), nullable=False, index=True),
+    Column("spelling_id", ForeignKey("spellings.id"), nullable=False),
     *_required(Float, "probability"),
     *_required(JSON, "evidence"),
+    Index("ix_guesses_spelling", "spelling_id", "probability", "programme_id", "verdict"),
 )
 
 # What people entered. It points at content and time, so that it outlives all of the above.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from newsface.captions.spelling import fold
 from newsface.conclusions import TABLE_1
@@ -12,6 +12,7 @@ from newsface.store.listings import Row
 
 NEAR_ENOUGH = 72  # of 100
 MOST_SUGGESTIONS = 5
+MOST_WORDS, NEAREST_WORDS = 4, 10  # of the name; and known words that are tried for each
 
 
 def suggest(connection: Connection, name: str) -> list[str]:
@@ -22,7 +23,13 @@ def suggest(connection: Connection, name: str) -> list[str]:
         whole = fold(known)
         return max(fuzz.ratio(wanted, part) for part in (whole, *whole.split()))
 
-    ranked = sorted((-nearness(known), known) for known in people.names(connection))
+    every = people.every_word(connection)
+    near = {
+        word
+        for part in people.words_of(name)[:MOST_WORDS]
+        for word, *_ in process.extract(part, every, scorer=fuzz.ratio, limit=NEAREST_WORDS)
+    }
+    ranked = sorted((-nearness(known), known) for known in people.names_holding(connection, near))
     return [known for score, known in ranked[:MOST_SUGGESTIONS] if -score >= NEAR_ENOUGH]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import secrets
 import socket
 from ipaddress import ip_address
@@ -43,6 +44,7 @@ class Server:
         self._server = uvicorn.Server(settings)
 
     def run(self) -> None:
+        gc.freeze()  # or now and then a request waits while every loaded module is gone through
         self._server.run([self._socket])
 
     def stop(self) -> None:

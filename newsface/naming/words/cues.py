@@ -294,6 +294,20 @@ def named(mention: Spoken) -> float:
     return mention.by_name
 
 
+_unnamed = _any(
+    r"""(?:an?|one|another|this|some|many|other) (?:\S+ ){0,3}?(?:spokes\w+|officials?|
+    witness(?:es)?|
+    residents?|neighbou?rs?|m[ae]n|wom[ae]n|passengers?|survivors?|shoppers?|drivers?|protesters?|
+    voters?|parents?|students?|prosecutors?|attorneys?|lawyers?|experts?|officers?|people)""",
+    after=r" (?:\S+ ){0,4}?(?:" + re.sub(r";\s*", "|", _SPEECH) + r"|held)\b",
+)
+
+
+def someone_else(sentence: str) -> bool:
+    """It quotes a person by no name, as in "A police spokesman said", and so leads into theirs."""
+    return _unnamed(sentence) and not re.search(r"spokes\w+ (, )?<name>", sentence)
+
+
 def _indices(*tests: Test) -> set[int]:
     return {index for index, each in enumerate(CUES) if each.test in tests}
 

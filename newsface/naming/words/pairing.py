@@ -14,7 +14,7 @@ from newsface.naming.candidates import name_parts
 from newsface.naming.features import gender_match
 from newsface.naming.labeler import GIVEN_ONLY
 from newsface.naming.roles import story_numbers
-from newsface.naming.words.cues import CUES, LEADS_IN, TAKES_PART
+from newsface.naming.words.cues import CUES, LEADS_IN, TAKES_PART, someone_else
 from newsface.naming.words.reading import (
     ANCHOR,
     NEARBY,
@@ -193,13 +193,16 @@ class Pairer:
 
     def _talker_features(self, talker: Talker, role: Sequence[float]) -> dict[str, float]:
         words = sum(len(self.reading.script.words[turn]) for turn in talker.turns)
+        first = talker.turns[0]
+        before = self.reading.script.sentences[first - 1]
         features = {
             "talk-words": math.log1p(words) / 6,
             "talk-turns": math.log(len(talker.turns)) / 3,
             "talk-anchor": role[ANCHOR],
             "talk-reporter": role[REPORTER],
+            "someone-else": float(first > 0 and someone_else(" ".join(before[-1].words))),
         }
-        return features | self._setting(talker.turns[0]) if talker.loose else features
+        return features | self._setting(first) if talker.loose else features
 
     def _setting(self, turn: int) -> dict[str, float]:
         """A scripted lead-in is followed by the person it names. Banter is not."""

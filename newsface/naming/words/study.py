@@ -30,7 +30,11 @@ CLAIMS_HEARD = 6  # for each name
 SHOWN = 0.98  # the claim of a speaker who has the name on a banner or tag
 LOOSE = "unvoiced"  # begins the name of each feature of a turn whose voice is unknown
 HEARSAY = f"{LOOSE}-hearsay"
+OWN_WORD = ("self-introduction:own", "sign-off:own")
+VOUCHED = 0.97  # the least opinion of a name that talkers give as their own
 KEPT_WHEN_LOOSE = (
+    *OWN_WORD,
+    "someone-else",
     "out-of-reach",
     "type-match",
     "utter-name",
@@ -99,7 +103,10 @@ class Study:
         }
         opinions = []
         for talker, own in zip(self.talkers, self.pairings, strict=True):
-            ranked = sorted(((next(scores[talker.loose]), person) for person in own), reverse=True)
+            # The readers have met too few of these to trust them as they deserve.
+            least = {who: VOUCHED * _gives_as_own(pairing) for who, pairing in own.items()}
+            scored = ((max(next(scores[talker.loose]), least[who]), who) for who in own)
+            ranked = sorted(scored, reverse=True)
             total = max(1, sum(p for p, _ in ranked))
             hopeful = sum(p >= HOPELESS for p, _ in ranked)
             opinions.append(
@@ -200,6 +207,10 @@ class Study:
                 features[name] = max(features.get(name, 0), taken)
         features["best-claim"] = mine / (mine + theirs + 0.02)
         return features
+
+
+def _gives_as_own(pairing: Pairing) -> bool:
+    return pairing.features["full-name"] > 0 and any(cue in pairing.features for cue in OWN_WORD)
 
 
 def _lift(probability: float) -> float:

@@ -79,6 +79,11 @@ def upgrade() -> None:
     )
     op.create_index("ix_programmes_captions_hash", "programmes", ["captions_hash"])
     op.create_index("ix_programmes_media_path", "programmes", ["media_path"])
+    op.create_index(
+        "ix_programmes_date",
+        "programmes",
+        ["date", "id", "channel", "show", "duration", "news_seconds"],
+    )
     op.create_index("ix_programmes_video", "programmes", ["video"])
     op.create_table(
         "spellings",
@@ -183,7 +188,9 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("programme_id", "verdict", "rank"),
     )
-    op.create_index("ix_guesses_spelling_id", "guesses", ["spelling_id"])
+    op.create_index(
+        "ix_guesses_spelling", "guesses", ["spelling_id", "probability", "programme_id", "verdict"]
+    )
     op.create_table(
         "known_as",
         *_required(sa.Integer, "spelling_id"),
