@@ -55,18 +55,19 @@ GUESSES = {
     f"{LOOSE}-self-introduction:own": 3.0,
     f"{LOOSE}-sign-off:own": 2.0,
     f"{LOOSE}-someone-else": -1.0,
+    f"{LOOSE}-spoken-of:own": -1.5,
     f"{LOOSE}-opinion": 8.0,
     f"{LOOSE}-linked-gain": 6.0,
 }
 # Real captions hold banter, teasers and montages that transcripts of reports lack. These changes
 # to the learned weights come from model-labelled samples of what was claimed in such captions.
-FOR_REAL_CAPTIONS = {LOOSE: -0.4, HEARSAY: -2.0}
+FOR_REAL_CAPTIONS = {LOOSE: -0.7, HEARSAY: -2.0}
 SIGNS = (
     (
         "opinion|narrated|best-claim|shared-words|linked(?!-turns)|read(?!-for-others)|-match|near|lead-in|name-confidence",
         1,
     ),
-    ("taken|utter|someone-else|other-story|read-for-others|place-name", -1),
+    ("taken|utter|someone-else|spoken-of|other-story|read-for-others|place-name", -1),
 )
 CREDITS = "Trained on CNN and PBS NewsHour transcripts; speakers as given by their transcribers."
 

@@ -39,6 +39,7 @@ OFFICES = {
 }  # one at a time
 BEFORE_SURNAMES = OFFICES | {"mr", "mrs", "ms"}
 _I_AM = re.compile(r"\bi(['’]m| am) $", re.I)
+_STUTTER = re.compile(r"^(\w+) (?=\1\w* \w)", re.I)  # a live captioner's false start
 _LAST_WORD = re.compile(r"(\w+)(?:\.|-elect)? $")
 
 
@@ -51,7 +52,7 @@ def resolve_mentions(
     text: str, mentions: Sequence[Mention]
 ) -> tuple[tuple[str, ...], list[tuple[int, Form]]]:
     """The people named in a text, and for each mention who is meant and by which form."""
-    written = [text[mention.first : mention.last] for mention in mentions]
+    written = [_STUTTER.sub("", text[mention.first : mention.last]) for mention in mentions]
     for index, (one, other) in enumerate(pairwise(mentions)):
         if _share_a_surname(written[index], text[one.last : other.first], written[index + 1]):
             written[index] += " " + written[index + 1].split()[-1]

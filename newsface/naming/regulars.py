@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -30,42 +31,44 @@ class Regulars:
             for kind, embedding in embeddings.items():
                 grouped.setdefault((kind, embedding.model), {})[row] = _unit(embedding)
         self._vectors = {
-            space: (list(rows), np.stack(list(rows.values()))) for space, rows in grouped.items()
+            space: (np.array(list(rows)), np.stack(list(rows.values())))
+            for space, rows in grouped.items()
         }
 
     def links(
         self,
         programme: int,
         speakers: Mapping[int, Mapping[str, Embedding]],
-        verdicts: Sequence[Verdict],
+        unnamed: Mapping[int, Verdict],
     ) -> dict[int, Link]:
         """For each bag with no name of its own that matches one person, and only one."""
         found = {}
-        for bag, embeddings in speakers.items():
-            if verdicts[bag].accepted:
-                continue
-            margins = self._margins(embeddings)
+        for bag in sorted(unnamed.keys() & speakers.keys()):
+            margins = self._margins(speakers[bag])
             rows = [row for row in np.flatnonzero(margins >= 0) if self._keys[row][0] != programme]
             if len({self._keys[row][2] for row in rows}) != 1:
                 continue
             best = max(rows, key=lambda row: margins[row])
             source, source_bag, _, name = self._keys[best]
-            if not _contradicts(verdicts[bag], name):
+            if not _contradicts(unnamed[bag], name):
                 probability = LEAST_PROBABILITY + (0.99 - LEAST_PROBABILITY) * margins[best]
                 found[bag] = Link(source, source_bag, float(probability))
         return found
 
     def _margins(self, embeddings: Mapping[str, Embedding]) -> Floats:
         """For the weaker of voice and face: 0 at the threshold, up to 1; NaN if it is missing."""
-        voice, identity, look = (self._margin(kind, embeddings.get(kind)) for kind in AGREEMENT)
+        voice = self._margin("voice", embeddings, None)
+        identity, look = (self._margin(k, embeddings, voice >= 0) for k in ("identity", "look"))
         # A face model that is unsure leaves it to the look; one that sees a stranger overrules it.
         face = np.where(identity < STRANGER, identity, np.fmax(identity, look))
         return np.minimum(voice, face)
 
-    def _margin(self, kind: str, embedding: Embedding | None) -> Floats:
-        margins = np.full(len(self._keys), np.nan)
+    def _margin(self, kind: str, embeddings: Mapping[str, Embedding], among: Any) -> Floats:
+        margins, embedding = np.full(len(self._keys), np.nan), embeddings.get(kind)
         if embedding and (kind, embedding.model) in self._vectors:
             rows, vectors = self._vectors[kind, embedding.model]
+            if among is not None:
+                rows, vectors = rows[among[rows]], vectors[among[rows]]
             least = SFACE_AGREEMENT.get(embedding.model, AGREEMENT[kind])
             margins[rows] = (vectors @ _unit(embedding) - least) / (1 - least)
         return margins

@@ -211,7 +211,13 @@ def save_verdicts(connection: Connection, programme: int, verdicts: Sequence[Ver
 
 
 def load_verdicts(connection: Connection, programme: int) -> list[Verdict]:
-    return [
-        Verdict(tuple(Guess(**_with_evidence(fields)) for fields in row.guesses), row.accepted)
-        for row in rows_of(connection, schema.rankings, programme)
-    ]
+    return list(map(_verdict, rows_of(connection, schema.rankings, programme)))
+
+
+def load_unaccepted(connection: Connection, programme: int) -> dict[int, Verdict]:
+    statement = schema.rankings.select().filter_by(programme_id=programme, accepted=False)
+    return {row.number: _verdict(row) for row in connection.execute(statement)}
+
+
+def _verdict(row: Any) -> Verdict:
+    return Verdict(tuple(Guess(**_with_evidence(fields)) for fields in row.guesses), row.accepted)

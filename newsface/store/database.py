@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import Any
 
+import orjson
 from sqlalchemy import Connection, NullPool, Table, create_engine, insert
 from sqlalchemy.exc import DBAPIError
 
@@ -42,7 +41,10 @@ class Database:
             "sqlite://",
             creator=self._connect,
             poolclass=NullPool,
-            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+            json_serializer=lambda value: orjson.dumps(
+                value, option=orjson.OPT_SERIALIZE_NUMPY
+            ).decode(),
+            json_deserializer=orjson.loads,
         )
 
     def _connect(self) -> sqlite3.Connection:

@@ -165,8 +165,14 @@ def add_spelling(connection: Connection, person: int, spelling: int, scope: str)
     connection.execute(insert(known_as).values(person_id=person, spelling_id=spelling, scope=scope))
 
 
-def use_best_spellings(connection: Connection, ids: Collection[int]) -> None:
+def respell_later(connection: Connection, ids: Collection[int]) -> None:
+    """Once a transaction, since an anchor's spellings are counted over all their programmes."""
+    connection.info.setdefault("respell", set()).update(ids)
+
+
+def use_best_spellings(connection: Connection) -> None:
     """A confirmed spelling, else one seen on a banner, else the commonest."""
+    ids = connection.info.pop("respell", ())
     best = (
         select(verdicts.c.name)
         .where(verdicts.c.person_id == people.c.id)

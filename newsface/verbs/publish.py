@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from newsface.captions.spelling import fold, group_spellings, same_person
-from newsface.conclusions import Banner, Evidence, Guess, Naming
+from newsface.conclusions import Bag, Banner, Evidence, Guess, Naming, Verdict
 from newsface.corrections import Correction, Place
 from newsface.naming.settling import review_priority, settle
 from newsface.store import analyses, entries, namings, people, programmes
@@ -20,14 +20,23 @@ def publish_with_followers(connection: Connection, changed: Collection[int]) -> 
     """Also the programmes that take a name from these."""
     for programme in dict.fromkeys([*changed, *namings.linked_to(connection, changed)]):
         publish(connection, programme)
+    people.use_best_spellings(connection)
 
 
-def publish(connection: Connection, programme: int) -> None:
+def publish(
+    connection: Connection,
+    programme: int,
+    decided: tuple[Sequence[Bag], Sequence[Verdict]] | None = None,
+) -> None:
+    """`decided` saves reading those again. End the transaction with `use_best_spellings`."""
     stored = programmes.find(connection, id=programme)
     content_hash = stored.content_hash
     rows = analyses.load_appearances(connection, programme)
     banners = analyses.load_banners(connection, programme)
-    bags = analyses.load_bag_outlines(connection, programme)
+    bags, verdicts = decided or (
+        analyses.load_bag_outlines(connection, programme),
+        analyses.load_verdicts(connection, programme),
+    )
     linked = {}
     for link in namings.load_links(connection, programme):
         text = f"the same voice and face as {link.name} in {link.video}"
@@ -37,14 +46,14 @@ def publish(connection: Connection, programme: int) -> None:
         [analyses.appearance_of(row) for row in rows],
         banners,
         bags,
-        analyses.load_verdicts(connection, programme),
+        verdicts,
         linked,
         [*_withheld(stored), *entries.standing(connection, content_hash=content_hash)],
     )
     settled = _with_people(connection, settled, content_hash)
     summaries = [_summary(naming, rows, banners) for naming in settled]
     namings.save(connection, programme, settled, summaries, rows)
-    people.use_best_spellings(connection, {naming.person for naming in settled if naming.person})
+    people.respell_later(connection, {naming.person for naming in settled if naming.person})
 
 
 def _withheld(programme: Any) -> list[Correction]:

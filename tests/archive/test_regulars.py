@@ -15,7 +15,7 @@ def speaker(**axes):
 
 
 def linked(known, stranger, verdict=UNSURE):
-    return bool(Regulars(known).links(2, {0: stranger}, [verdict]))
+    return bool(Regulars(known).links(2, {0: stranger}, {0: verdict}))
 
 
 ILSA = {(1, 0, 7, "Ilsa Drummel"): speaker(voice=0, look=0, identity=0)}

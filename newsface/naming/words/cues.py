@@ -62,6 +62,7 @@ _closes_address = _any(
     before="^",
     after="",
 )
+_the_holder = _any(r"(?:the|an?|his|her|their) (?:\S+ ){0,2}\S+ ,", after="$")  # of an office
 _you = _any("you; your; you're; you've")
 _thanks = _any("thanks?; appreciate")
 _greets = _any(
@@ -136,9 +137,12 @@ def is_address(mention: Spoken) -> bool:
     ):
         return False
     whole = _whole(mention)
-    if _pronoun(mention.after[:20]) and not _you(whole) and not whole.endswith("?"):
+    asks = whole.endswith("?")
+    if _pronoun(mention.after[:20]) and not _you(whole) and not (asks and mention.form == "given"):
         return False
-    return mention.form != "full" or _you(whole) or _thanks(whole) or whole.endswith("?")
+    if mention.form != "full" or _you(whole) or _thanks(whole):
+        return True
+    return asks and not _the_holder(mention.before)
 
 
 @cue(own="says their own name", before="", after="")
@@ -150,7 +154,8 @@ def self_introduction(mention: Spoken) -> float:
 def sign_off(mention: Spoken) -> float:
     brief = len(mention.before.split()) <= 8 and len(mention.after.split()) <= 9
     placed = brief and mention.form == "full" and mention.remaining <= 1
-    return placed and _opens_address(mention.before) and _station(mention.after[:25])
+    named = _opens_address(mention.before) and _station(mention.after[:25])
+    return placed and named and not mention.following.endswith("?")
 
 
 @cue(own="", before="spoken to just before", after="")
@@ -247,6 +252,12 @@ def acts_next(mention: Spoken) -> float:
 @cue(before="referred to just before", after="referred to afterwards")
 def referred_to(mention: Spoken) -> float:
     return 0 if mention.by_name else mention.mention.confidence
+
+
+@cue(own="")
+def spoken_of(mention: Spoken) -> float:
+    """The turn opens with a "he" or "she" that is this person."""
+    return (mention.form == "pronoun") * _early(mention) * mention.mention.confidence
 
 
 @cue(before="named with a title", after="named with a title")

@@ -35,6 +35,7 @@ VOUCHED = 0.97  # the least opinion of a name that talkers give as their own
 KEPT_WHEN_LOOSE = (
     *OWN_WORD,
     "someone-else",
+    "spoken-of:own",
     "out-of-reach",
     "type-match",
     "utter-name",
