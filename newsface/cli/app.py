@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from newsface.cli import correcting, exporting, ingesting, learning, listing, serving
 from newsface.cli.options import Db, ModelsFolder, with_shared_options
@@ -33,7 +34,25 @@ COMMANDS: dict[str, list[Any]] = {
     "Look at files": [listing.captions, listing.models],
 }
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+class _Overview(TyperGroup):
+    """The list of commands is plain text, since loading Rich would double the time it takes."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        self.rich_markup_mode = None
+        super().format_help(ctx, formatter)
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for panel, commands in COMMANDS.items():
+            with formatter.section(panel):
+                formatter.write_dl(
+                    [(each.__name__.ljust(11), each.__doc__.split(".")[0]) for each in commands]
+                )
+
+
+app = typer.Typer(
+    cls=_Overview, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -55,6 +74,6 @@ def newsface(
     """Name the people in TV news, from the programme's own words and banners."""
 
 
-for panel, commands in COMMANDS.items():
+for commands in COMMANDS.values():
     for command in commands:
-        app.command(rich_help_panel=panel)(with_shared_options(command))
+        app.command()(with_shared_options(command))

@@ -62,13 +62,14 @@ def query(
     rows = archive.query(name, maybe=maybe, all=all, soundbites=soundbites, **filters)
     show(rows, form, APPEARANCE, with_flat_candidates)
     if not rows:
-        _nothing_found(archive, name)
+        _nothing_found(archive, name, filters)
     if not (maybe or all) and (doubtful := archive.doubtful(name, **filters)):
         say(f"{counted(doubtful, 'doubtful appearance')} not shown; --maybe adds them.")
 
 
-def _nothing_found(archive: Archive, name: str | None) -> None:
-    near = archive.suggest(name) if name and not archive.people(name) else []
+def _nothing_found(archive: Archive, name: str | None, filters: dict[str, Any]) -> None:
+    filtered_out = name and any(filters.values()) and archive.people(name)
+    near = archive.suggest(name) if name and not filtered_out else []
     say("Nothing matches." + (f" Did you mean {' or '.join(near)}?" if near else ""))
 
 
@@ -93,7 +94,7 @@ def people(
     }
     show(rows, form, columns)
     if not rows:
-        _nothing_found(archive, name)
+        _nothing_found(archive, name, filters)
     elif form == Format.TABLE and not by:
         result(
             "\nIn seconds. Unnamed: {unnamed_on_screen} on screen and {unnamed_speaking} speaking, "

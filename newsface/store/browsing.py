@@ -6,12 +6,11 @@ import json
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import Connection, Join, Select, func, select, tuple_
-from sqlalchemy.ext.compiler import compiles
+from sqlalchemy import Connection, Select, func, select, tuple_
 
 from newsface.filters import Filters
 from newsface.store import schema
-from newsface.store.conditions import OWN_VERDICT, on_programmes
+from newsface.store.conditions import OWN_VERDICT, InOrder, on_programmes
 from newsface.store.listings import PATH, Row
 from newsface.store.schema import appearances, guesses, programmes, spellings, tracks, verdicts
 
@@ -21,17 +20,6 @@ HEADING = tuple(programmes.c["id", "video", "duration", *schema.DESCRIPTION, "cu
 PEOPLE_A_PROGRAMME = 5
 
 SpeakerKey = tuple[int, int]  # a programme, and a verdict's number in it
-
-
-class InOrder(Join):
-    """A join that SQLite must read from the left. It has no statistics to choose by."""
-
-    inherit_cache = True
-
-
-@compiles(InOrder)
-def _cross_join(join: InOrder, compiler: Any, **options: Any) -> str:
-    return " CROSS JOIN ".join(compiler.visit_join(join, **options).rsplit(" JOIN ", 1))
 
 
 WITH_VERDICTS = InOrder(appearances, verdicts, OWN_VERDICT)

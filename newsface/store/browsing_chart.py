@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection, Select, func, select
 
-from newsface.store.browsing import SPEAKING, WITH_VERDICTS, InOrder, listed
+from newsface.store.browsing import SPEAKING, WITH_VERDICTS, listed
 from newsface.store.browsing_scope import Ids, Scope
-from newsface.store.conditions import on_programmes
+from newsface.store.conditions import InOrder, on_programmes
 from newsface.store.listings import Row
 from newsface.store.schema import appearances, programmes, verdicts
 
@@ -45,7 +46,7 @@ def speaking_by_date(connection: Connection, scope: Scope, exact: bool) -> Row:
     scale = len(every) / max(len(chosen), 1)
     found = connection.execute(statement.where(*scope.on_verdicts).group_by(DAY))
     analysed = select(DAY, func.total(programmes.c.news_seconds)).where(
-        *on_programmes(scope.filters)
+        *on_programmes(replace(scope.filters, confirmed=False))
     )
     return {
         "seconds": {day: seconds * scale for day, seconds in found},

@@ -9,8 +9,8 @@ from typing import Any, Literal
 from sqlalchemy import Connection, bindparam, func, select
 
 from newsface.store import entries, people, schema
-from newsface.store.browsing import NEWEST_FIRST, WITH_VERDICTS, InOrder, SpeakerKey, faces_of, rows
-from newsface.store.conditions import OWN_VERDICT
+from newsface.store.browsing import NEWEST_FIRST, WITH_VERDICTS, SpeakerKey, faces_of, rows
+from newsface.store.conditions import OWN_VERDICT, InOrder
 from newsface.store.listings import Row
 from newsface.store.schema import SECONDS, appearances, programmes, verdicts
 

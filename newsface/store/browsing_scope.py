@@ -24,7 +24,7 @@ from newsface.store.conditions import (
     on_programmes,
     on_verdicts,
 )
-from newsface.store.schema import appearances, corrections, programmes, searches, verdicts
+from newsface.store.schema import appearances, programmes, searches, verdicts
 
 Ids = NDArray[np.int64]
 
@@ -45,8 +45,6 @@ class Scope:
             self._others = people.spelt(people.spellings_like(connection, filters.with_))
             theirs = select(verdicts.c.programme_id).where(verdicts.c.person_id.in_(self._others))
             where.append(programmes.c.id.in_(theirs))
-        if filters.confirmed:
-            where.append(programmes.c.content_hash.in_(select(corrections.c.content_hash)))
         ordered = select(programmes.c.id).where(*where).order_by(*NEWEST_FIRST)
         [self.programmes] = _columns(connection, ordered)
         self.hits = {

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, false, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Join, Select, and_, false, func, select, tuple_
+from sqlalchemy.ext.compiler import compiles
 
 from newsface.filters import Filters
 from newsface.store import people
 from newsface.store.programmes import called
-from newsface.store.schema import appearances, guesses, programmes, searches, verdicts
+from newsface.store.schema import appearances, corrections, guesses, programmes, searches, verdicts
 
 Condition: TypeAlias = ColumnElement[bool]
 Certainty: TypeAlias = Literal["named", "doubtful", "maybe", "all"]  # maybe: named or doubtful
@@ -27,6 +28,17 @@ NAMED_APPEARANCES = appearances.join(verdicts, OWN_VERDICT).join(
 )
 
 
+class InOrder(Join):
+    """A join that SQLite must read from the left. It has no statistics to choose by."""
+
+    inherit_cache = True
+
+
+@compiles(InOrder)
+def _cross_join(join: InOrder, compiler: Any, **options: Any) -> str:
+    return " CROSS JOIN ".join(compiler.visit_join(join, **options).rsplit(" JOIN ", 1))
+
+
 def on_programmes(filters: Filters) -> list[Condition]:
     """A programme dated only by year or month counts if any of that time is in range."""
     conditions = [] if filters.video is None else [called(filters.video)]
@@ -37,7 +49,19 @@ def on_programmes(filters: Filters) -> list[Condition]:
         conditions.append(programmes.c.date + LAST >= str(filters.since))
     if filters.until:
         conditions.append(programmes.c.date <= f"{filters.until}{LAST}")
+    if filters.confirmed:
+        conditions.append(programmes.c.content_hash.in_(select(corrections.c.content_hash)))
     return conditions
+
+
+def in_chosen(table: Any, filters: Filters) -> list[Condition]:
+    """As a list of programmes, which can lead the search if nothing narrower does."""
+    where = on_programmes(filters)
+    chosen = select(programmes.c.id).where(*where).correlate(None)
+    narrower = filters.video is None and any(
+        (filters.name, filters.person, filters.said, filters.about, filters.with_)
+    )
+    return where if narrower or not where else [table.c.programme_id.in_(chosen)]
 
 
 def on_verdicts(connection: Connection, filters: Filters, certainty: Certainty) -> list[Condition]:
@@ -50,7 +74,9 @@ def on_verdicts(connection: Connection, filters: Filters, certainty: Certainty) 
 
 
 def _of_certainty(connection: Connection, filters: Filters, certainty: Certainty) -> Condition:
-    named: Condition = verdicts.c.person_id.is_not(None)
+    # Adding zero keeps SQLite off that index, which would lead it through the whole archive.
+    person_id = verdicts.c.person_id + 0
+    named: Condition = person_id.is_not(None)
     guessing = select(guesses.c.programme_id, guesses.c.verdict)
     name = filters.name
     if filters.person is not None:
@@ -70,7 +96,7 @@ def _of_certainty(connection: Connection, filters: Filters, certainty: Certainty
         guesses.c.programme_id == verdicts.c.programme_id, guesses.c.verdict == verdicts.c.number
     )
     guessed = likely.where(own).exists() if name is None else key.in_(likely)
-    doubtful = verdicts.c.person_id.is_(None) & guessed
+    doubtful = person_id.is_(None) & guessed
     return {"named": named, "doubtful": doubtful, "maybe": named | doubtful}[certainty]
 
 
@@ -82,10 +108,12 @@ def on_appearances(connection: Connection, filters: Filters) -> list[Condition]:
         conditions.append(appearances.c.story_id.in_(matches("stories", filters.about)))
     if filters.with_ is not None:
         others = people.spelt(people.spellings_like(connection, filters.with_))
-        theirs = select(appearances.c.story_id).join(verdicts, OWN_VERDICT)
+        theirs = select(appearances.c.story_id).select_from(
+            InOrder(verdicts, appearances, OWN_VERDICT)
+        )
         theirs = theirs.where(verdicts.c.person_id.in_(others)).correlate(None)
         conditions.append(appearances.c.story_id.in_(theirs))
-        conditions.append(verdicts.c.person_id.is_(None) | verdicts.c.person_id.not_in(others))
+        conditions.append(func.coalesce(verdicts.c.person_id, 0).not_in(others))
     return conditions
 
 

@@ -16,6 +16,7 @@ from newsface.store.conditions import (
     OWN_VERDICT,
     Certainty,
     Condition,
+    in_chosen,
     matches,
     on_appearances,
     on_programmes,
@@ -29,7 +30,7 @@ PATH = func.coalesce(programmes.c.media_path, programmes.c.captions_path).label(
 
 def conditions(connection: Connection, filters: Filters, certainty: Certainty) -> list[Condition]:
     return [
-        *on_programmes(filters),
+        *in_chosen(appearances, filters),
         *on_verdicts(connection, filters, certainty),
         *on_appearances(connection, filters),
     ]
@@ -140,7 +141,7 @@ def list_soundbites(connection: Connection, where: Iterable[Condition]) -> list[
 
 
 def list_stories(connection: Connection, filters: Filters) -> list[Row]:
-    where = on_programmes(filters)
+    where = in_chosen(stories, filters)
     if filters.about is not None:
         where.append(stories.c.id.in_(matches("stories", filters.about)))
     names = (

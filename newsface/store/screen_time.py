@@ -10,7 +10,13 @@ from sqlalchemy import Connection, Select, case, func, null, select
 from newsface.errors import NewsfaceError
 from newsface.filters import Filters
 from newsface.store import entries
-from newsface.store.conditions import NAMED_APPEARANCES, on_appearances, on_programmes, on_verdicts
+from newsface.store.conditions import (
+    NAMED_APPEARANCES,
+    in_chosen,
+    on_appearances,
+    on_programmes,
+    on_verdicts,
+)
 from newsface.store.listings import Row
 from newsface.store.schema import SECONDS, appearances, people, programmes, verdicts
 
@@ -67,7 +73,9 @@ def _seconds(connection: Connection, filters: Filters, group: Any) -> Select:
         parts = [case((when, length), else_=0.0) for when in (seen, seen & heard, ~seen & heard)]
         source, where = NAMED_APPEARANCES, [*where, appearances.c.story_id.is_not(None)]
     sums = [func.sum(part).label(name) for part, name in zip(parts, SECONDS, strict=True)]
-    statement = select(group, *sums).select_from(source).where(*where, *on_programmes(filters))
+    statement = (
+        select(group, *sums).select_from(source).where(*where, *in_chosen(verdicts, filters))
+    )
     return statement.group_by("grouping")
 
 
@@ -78,7 +86,7 @@ def _context(connection: Connection, filters: Filters, group: Any) -> dict[str |
         verdicts.c.person_id.is_(None), *on_verdicts(connection, anyone, "all")
     )
     unnamed = {key: seconds for key, *seconds in connection.execute(nameless)}
-    hours = select(group, func.sum(programmes.c.news_seconds) / 3600).where(*on_programmes(filters))
+    hours = select(group, func.sum(programmes.c.news_seconds) / 3600).where(*on_programmes(anyone))
     context = {}
     for key, analysed in connection.execute(hours.group_by("grouping")):
         seen, *heard = unnamed.get(key, (0.0, 0.0, 0.0))
