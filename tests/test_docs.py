@@ -43,8 +43,9 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.usefixtures("beside_the_sample")
-def test_the_command_examples_run(empty, newsface):
-    for line in examples("commands.md", "console")[0].splitlines():
+@pytest.mark.parametrize("page", ["commands.md", "../README.md"])
+def test_the_command_examples_run(empty, newsface, page):
+    for line in examples(page, "console")[0].splitlines():
         outcome = newsface(empty, *shlex.split(line)[2:])
         assert outcome.status == 0, outcome.err
 
@@ -53,6 +54,13 @@ def test_the_command_examples_run(empty, newsface):
 def test_the_python_example_runs(capsys):
     exec(examples("python.md", "python")[0], {})
     assert "from banners" in capsys.readouterr().out
+
+
+def test_the_learners_example_runs(capsys):
+    exec(examples("method.md", "python")[0], {})
+    scores = [float(line) for line in capsys.readouterr().out.split()]
+    assert len(scores) == 2
+    assert min(scores) > 0.5
 
 
 def test_the_sql_example_runs(archive):
