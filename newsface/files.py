@@ -30,12 +30,13 @@ def read_text(path: Path) -> str:
     from charset_normalizer import from_bytes
 
     with open_file(path) as file:
-        reading = from_bytes(
-            file.read(), cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"]
-        ).best()
-    if reading is None:
+        readings = from_bytes(
+            file.read(), threshold=1.0, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"]
+        )
+    if not readings:
         raise NewsfaceError(f"{path} is not text. Save it as UTF-8.")
-    return str(reading)
+    # They come best first, but a rare script can make valid UTF-8 look the worse.
+    return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
 
 
 def content_hash(path: Path) -> str:

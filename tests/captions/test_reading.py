@@ -82,6 +82,13 @@ def test_encodings(read, encoding):
     assert said(read(srt("RENÉE’S CAFÉ IS SHUT.").encode(encoding))) == ["RENÉE’S CAFÉ IS SHUT."]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le"])
+@pytest.mark.parametrize("words", ["哆诫痉踞", "Раза Сулупо", "NGUYỄN THỊ", "♪ ♪ ♪ ♪"])
+def test_a_few_words_in_another_script(read, encoding, words):
+    texts = ["I USED TO DRIVE ELEVEN MILES AROUND THE BAY,", f"JUST TO GET TO {words}"]
+    assert said(read(srt(*texts).encode(encoding))) == texts
+
+
 @pytest.mark.parametrize("header", ["", "WEBVTT\n\n"])
 def test_words_that_look_like_syntax_stay(read, header):
     texts = ["IT COST\n2", "1984", "3 < 5 <LAUGHTER>", "UP --> DOWN", "NOTE THE TIME, 10:30", "♪ ♪"]
