@@ -21,7 +21,7 @@ UNMEASURED = (math.nan,) * len(SIGNALS)
 
 # Mesh points: three pairs across the inner lips, the mouth's corners, the nose's base and the chin.
 FROM, TO = [13, 82, 312, 61, 2], [14, 87, 317, 291, 152]
-NOSE_BASE, UPPER_LIP = 2, 13
+NOSE_BASE = 2
 
 PATCH = View(width=1.5, top=-1.0, size=(48, 64))  # about the nose's base: eyes above, chin below
 HEAD = np.s_[2:30, 4:44]
@@ -37,7 +37,7 @@ class LipReader:
     """For one face, frame after frame."""
 
     def __init__(self) -> None:
-        self._last: tuple[float, Pose, Floats] | None = None
+        self._last: tuple[float, Floats] | None = None
         self._fitted: tuple[Face, Pose, Floats] | None = None
 
     def is_still(self, bgr: Pixels) -> bool:
@@ -63,8 +63,8 @@ class LipReader:
         dark, bright = 1 - shades[: shades.size // 4].mean(), shades[-shades.size // 20]
         motion = head_motion = opening = math.nan
         if self._last is not None and time - self._last[0] <= LONGEST_STEP:
-            motion, head_motion, opening = _movement(bgr, *self._last[1:], pose)
-        self._last = time, pose, patch
+            motion, head_motion, opening = _movement(bgr, self._last[1], pose)
+        self._last = time, patch
         if self._fitted is None or face is not self._fitted[0]:
             self._fitted = face, pose, patch
         yaw = math.atan2(deep, math.hypot(across, down))
@@ -79,7 +79,7 @@ def _patch(bgr: Pixels, pose: Pose) -> Floats:
     return np.asarray(cv2.GaussianBlur(grey.astype(np.float32), (5, 5), 1.0))
 
 
-def _movement(bgr: Pixels, last_pose: Pose, last: Floats, pose: Pose) -> tuple[float, float, float]:
+def _movement(bgr: Pixels, last: Floats, pose: Pose) -> tuple[float, float, float]:
     """Change at the mouth, change at the eyes and nose, and how far the chin has dropped.
 
     The mesh trembles even on a photograph, so the two patches are laid over each other by their
