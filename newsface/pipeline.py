@@ -28,6 +28,7 @@ class PictureSettings:
     small_faces: bool = True
     identity: bool = True
     deblock: bool = False
+    b_frames: bool = True
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from typing import TypeVar
 import av
 from av.container import InputContainer
 
+from newsface.media.b_frames import needs_b_frames
 from newsface.media.frame import TALLEST, Display, Frame, Framer
 from newsface.media.opening import Recording, packets, picture_stream
 
@@ -30,13 +31,17 @@ class Decoder:
     """Gives frames in order, `rate` a second of them sampled.
 
     Time is cut into slots of 1 / `rate`. The first packet of each slot is always decoded, and the
-    others only if later frames are built on them.
+    others only if later frames are built on them. Without `b_frames`, none of those is decoded
+    where the rest can do without them.
     """
 
-    def __init__(self, recording: Recording, rate: float, deblock: bool = True) -> None:
+    def __init__(
+        self, recording: Recording, rate: float, deblock: bool = True, b_frames: bool = True
+    ) -> None:
         self._recording = recording
         self._rate = rate
         self._deblock = deblock
+        self._b_frames = b_frames or needs_b_frames(recording, rate)
         self._damage: list[float] = []
         self._now = 0.0
         self.end = 0.0  # of the last frame, once all have been given
@@ -89,7 +94,10 @@ class Decoder:
                 slot = self._slot(float(packet.pts * packet.time_base) - self._recording.origin)
                 spare = slot in served
                 served.append(slot)
-            codec.skip_frame = "NONREF" if spare and may_skip else "DEFAULT"
+            if may_skip and not self._b_frames:
+                codec.skip_frame = "BIDIR"
+            else:
+                codec.skip_frame = "NONREF" if spare and may_skip else "DEFAULT"
             try:
                 decoded = stream.decode(packet)
             except av.FFmpegError:

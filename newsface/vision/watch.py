@@ -33,7 +33,7 @@ def watch(
     models = face_models(weights, settings.identity)
     reader = OverlayReader(weights) if settings.text_per_second else None
     rate = max(settings.lips_per_second, settings.faces_per_second, settings.text_per_second)
-    decoder = Decoder(recording, rate, settings.deblock)
+    decoder = Decoder(recording, rate, settings.deblock, settings.b_frames)
     shots: list[Shot] = []
     tracks: list[Track] = []
     aspects: defaultdict[float, int] = defaultdict(int)
