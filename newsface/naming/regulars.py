@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from newsface.captions.spelling import same_person
 from newsface.conclusions import Link, Verdict
+from newsface.mil.packed import Ints
 from newsface.records import Embedding, Floats
 
 Key = tuple[int, int, int, str]  # programme, bag, person, name
@@ -26,14 +26,14 @@ class Regulars:
 
     def __init__(self, exemplars: Mapping[Key, Mapping[str, Embedding]]) -> None:
         self._keys = list(exemplars)
-        grouped: dict[tuple[str, str], dict[int, Floats]] = {}
+        self._programmes = np.array([key[0] for key in exemplars])
+        self._vectors: dict[tuple[str, str], Floats] = {}  # a row an exemplar; NaN if it has none
         for row, embeddings in enumerate(exemplars.values()):
             for kind, embedding in embeddings.items():
-                grouped.setdefault((kind, embedding.model), {})[row] = _unit(embedding)
-        self._vectors = {
-            space: (np.array(list(rows)), np.stack(list(rows.values())))
-            for space, rows in grouped.items()
-        }
+                if (space := (kind, embedding.model)) not in self._vectors:
+                    shape = len(exemplars), len(embedding.vector)
+                    self._vectors[space] = np.full(shape, np.nan, np.float32)
+                self._vectors[space][row] = _unit(embedding)
 
     def links(
         self,
@@ -43,34 +43,38 @@ class Regulars:
     ) -> dict[int, Link]:
         """For each bag with no name of its own that matches one person, and only one."""
         found = {}
-        for bag in sorted(unnamed.keys() & speakers.keys()):
-            margins = self._margins(speakers[bag])
-            rows = [row for row in np.flatnonzero(margins >= 0) if self._keys[row][0] != programme]
-            if len({self._keys[row][2] for row in rows}) != 1:
+        bags = sorted(unnamed.keys() & speakers.keys())
+        voices = self._margins("voice", [speakers[bag] for bag in bags], np.arange(len(self._keys)))
+        for bag, voice in zip(bags, voices, strict=True):
+            rows = np.flatnonzero((voice >= 0) & (self._programmes != programme))
+            if not len(rows):
                 continue
-            best = max(rows, key=lambda row: margins[row])
-            source, source_bag, _, name = self._keys[best]
+            margins = np.minimum(voice[rows], self._face_margins(speakers[bag], rows))
+            if len({self._keys[row][2] for row in rows[margins >= 0].tolist()}) != 1:
+                continue
+            source, source_bag, _, name = self._keys[rows[np.nanargmax(margins)]]
             if not _contradicts(unnamed[bag], name):
-                probability = LEAST_PROBABILITY + (0.99 - LEAST_PROBABILITY) * margins[best]
+                probability = LEAST_PROBABILITY + (0.99 - LEAST_PROBABILITY) * np.nanmax(margins)
                 found[bag] = Link(source, source_bag, float(probability))
         return found
 
-    def _margins(self, embeddings: Mapping[str, Embedding]) -> Floats:
-        """For the weaker of voice and face: 0 at the threshold, up to 1; NaN if it is missing."""
-        voice = self._margin("voice", embeddings, None)
-        identity, look = (self._margin(k, embeddings, voice >= 0) for k in ("identity", "look"))
+    def _face_margins(self, speaker: Mapping[str, Embedding], among: Ints) -> Floats:
+        [identity], [look] = (self._margins(k, [speaker], among) for k in ("identity", "look"))
         # A face model that is unsure leaves it to the look; one that sees a stranger overrules it.
-        face = np.where(identity < STRANGER, identity, np.fmax(identity, look))
-        return np.minimum(voice, face)
+        return np.where(identity < STRANGER, identity, np.fmax(identity, look))
 
-    def _margin(self, kind: str, embeddings: Mapping[str, Embedding], among: Any) -> Floats:
-        margins, embedding = np.full(len(self._keys), np.nan), embeddings.get(kind)
-        if embedding and (kind, embedding.model) in self._vectors:
-            rows, vectors = self._vectors[kind, embedding.model]
-            if among is not None:
-                rows, vectors = rows[among[rows]], vectors[among[rows]]
-            least = SFACE_AGREEMENT.get(embedding.model, AGREEMENT[kind])
-            margins[rows] = (vectors @ _unit(embedding) - least) / (1 - least)
+    def _margins(
+        self, kind: str, speakers: Sequence[Mapping[str, Embedding]], among: Ints
+    ) -> Floats:
+        """Each speaker against these exemplars: 0 at the threshold, up to 1; NaN if missing."""
+        margins = np.full((len(speakers), len(among)), np.nan, np.float32)
+        theirs = {n: speaker[kind] for n, speaker in enumerate(speakers) if kind in speaker}
+        for model in {each.model for each in theirs.values()}:
+            if (vectors := self._vectors.get((kind, model))) is not None:
+                own = {n: _unit(each) for n, each in theirs.items() if each.model == model}
+                chosen = vectors if len(among) == len(vectors) else vectors[among]
+                least = SFACE_AGREEMENT.get(model, AGREEMENT[kind])
+                margins[list(own)] = (np.stack([*own.values()]) @ chosen.T - least) / (1 - least)
         return margins
 
 

@@ -21,7 +21,7 @@ from newsface.conclusions import (
 )
 from newsface.records import Box
 from newsface.store import schema
-from newsface.store.database import clear, insert_numbered, rows_of
+from newsface.store.database import clear, insert_numbered, rows_of, rows_with
 from newsface.store.observations import save_embeddings
 
 TABLES = (
@@ -215,8 +215,8 @@ def load_verdicts(connection: Connection, programme: int) -> list[Verdict]:
 
 
 def load_unaccepted(connection: Connection, programme: int) -> dict[int, Verdict]:
-    statement = schema.rankings.select().filter_by(programme_id=programme, accepted=False)
-    return {row.number: _verdict(row) for row in connection.execute(statement)}
+    rows = rows_with(connection, schema.rankings, programme_id=programme, accepted=False)
+    return {row.number: _verdict(row) for row in rows}
 
 
 def _verdict(row: Any) -> Verdict:

@@ -6,11 +6,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, NullPool, Table, create_engine, insert
+from sqlalchemy import Connection, Delete, NullPool, Select, Table, bindparam, create_engine, insert
 from sqlalchemy.exc import DBAPIError
 
 from newsface.errors import NewsfaceError
@@ -53,6 +54,7 @@ class Database:
         )
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA secure_delete = ON")
+        connection.execute("PRAGMA cache_size = -65536")  # kB: a batch's changes fit in it
         return connection
 
     def exists(self) -> bool:
@@ -135,14 +137,33 @@ def insert_numbered(
 
 def insert_all(connection: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
     if listed := list(rows):
-        connection.execute(insert(table), listed)
+        connection.execute(_inserting(table), listed)
 
 
 def rows_of(connection: Connection, table: Table, programme: int) -> list[Any]:
-    statement = table.select().where(table.c.programme_id == programme).order_by(table.c.number)
-    return list(connection.execute(statement))
+    return rows_with(connection, table, programme_id=programme)
+
+
+def rows_with(connection: Connection, table: Table, **values: Any) -> list[Any]:
+    """In the order of the table's key."""
+    return list(connection.execute(_selecting(table, *values), values).all())
 
 
 def clear(connection: Connection, programme: int, *tables: Table) -> None:
     for table in tables:
-        connection.execute(table.delete().where(table.c.programme_id == programme))
+        connection.execute(_deleting(table), {"programme": programme})
+
+
+# Making a statement costs more than running it, and `label` runs these for every programme.
+_inserting = cache(insert)
+
+
+@cache
+def _selecting(table: Table, *columns: str) -> Select:
+    same = (table.c[name].is_not_distinct_from(bindparam(name)) for name in columns)
+    return table.select().where(*same).order_by(*table.primary_key)
+
+
+@cache
+def _deleting(table: Table) -> Delete:
+    return table.delete().where(table.c.programme_id == bindparam("programme"))

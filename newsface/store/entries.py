@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, func, insert, select, union
 
 from newsface.corrections import Correction, Place
-from newsface.store.database import insert_all, now
+from newsface.store.database import insert_all, now, rows_with
 from newsface.store.schema import anonymity_labels, corrections, people, programmes
 
 
@@ -27,7 +27,6 @@ def add_correction(connection: Connection, content_hash: str | None, correction:
 
 def standing(connection: Connection, **columns: Any) -> list[Correction]:
     """The corrections with these values that are not undone, oldest first."""
-    statement = corrections.select().filter_by(undone=None, **columns).order_by("id")
     return [
         Correction(
             row.kind,
@@ -37,7 +36,7 @@ def standing(connection: Connection, **columns: Any) -> list[Correction]:
             row.other_id,
             row.made,
         )
-        for row in connection.execute(statement)
+        for row in rows_with(connection, corrections, undone=None, **columns)
     ]
 
 

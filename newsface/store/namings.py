@@ -11,7 +11,7 @@ from newsface.conclusions import Link, Naming
 from newsface.records import Embedding
 from newsface.store import schema
 from newsface.store.analyses import plain_evidence
-from newsface.store.database import clear, insert_all, insert_numbered
+from newsface.store.database import clear, insert_all, insert_numbered, rows_of
 from newsface.store.observations import embedding_of
 from newsface.store.people import spelling_ids
 from newsface.store.schema import appearances, embeddings, links, programmes, verdicts
@@ -67,7 +67,9 @@ def save(
 
 def save_links(connection: Connection, programme: int, found: Mapping[int, Link]) -> bool:
     """Whether the programme has links now, or had any."""
-    had = connection.execute(links.delete().filter_by(programme_id=programme)).rowcount
+    had = rows_of(connection, links, programme)
+    if had:
+        clear(connection, programme, links)
     rows = ({"programme_id": programme, "number": bag, **vars(link)} for bag, link in found.items())
     insert_all(connection, links, rows)
     return bool(had or found)
@@ -75,6 +77,8 @@ def save_links(connection: Connection, programme: int, found: Mapping[int, Link]
 
 def load_links(connection: Connection, programme: int) -> list[Any]:
     """Each link whose source still has a name of its own, with that name."""
+    if not rows_of(connection, links, programme):  # as for most, and far quicker to ask
+        return []
     source = and_(
         verdicts.c.programme_id == links.c.source_programme, verdicts.c.number == links.c.source_bag
     )

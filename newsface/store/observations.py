@@ -25,7 +25,7 @@ from newsface.records import (
     VoiceTurn,
 )
 from newsface.store import schema
-from newsface.store.database import clear, insert_all, insert_numbered, rows_of
+from newsface.store.database import clear, insert_all, insert_numbered, rows_of, rows_with
 
 TABLES = (
     schema.shots,
@@ -113,14 +113,13 @@ def load_embeddings(
     connection: Connection, programme_id: int, owner: str
 ) -> defaultdict[int, dict[str, Embedding]]:
     found: defaultdict[int, dict[str, Embedding]] = defaultdict(dict)
-    statement = schema.embeddings.select().filter_by(programme_id=programme_id, owner=owner)
-    for row in connection.execute(statement):
+    for row in rows_with(connection, schema.embeddings, programme_id=programme_id, owner=owner):
         found[row.number][row.kind] = embedding_of(row)
     return found
 
 
 def load(connection: Connection, programme_id: int) -> Programme:
-    row = connection.execute(schema.programmes.select().filter_by(id=programme_id)).one()
+    [row] = rows_with(connection, schema.programmes, id=programme_id)
     return Programme(
         row.duration,
         picture=_load_picture(connection, row) if "picture" in row.cues else None,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import Connection, Select, exists, func, insert, intersect, select, union
+from sqlalchemy import Connection, Select, bindparam, exists, func, insert, intersect, select, union
 
 from newsface.captions.spelling import fold
 from newsface.errors import NewsfaceError
@@ -23,6 +23,13 @@ from newsface.store.schema import (
 
 MOST_WORDS = 20
 
+# Made once, as `label` runs them for every programme.
+_SPELLINGS = spellings.select().where(spellings.c.name.in_(bindparam("names")))
+_KNOWN = known_as.select().where(
+    known_as.c.spelling_id.in_(bindparam("ids")), known_as.c.scope.in_(bindparam("scopes"))
+)
+_MERGED = people.select().where(people.c.merged_into > 0)
+
 
 def words_of(name: str) -> list[str]:
     return fold(name.replace("-", " ")).split()
@@ -30,11 +37,10 @@ def words_of(name: str) -> list[str]:
 
 def spelling_ids(connection: Connection, names: Collection[str]) -> dict[str, int]:
     """Adds those that are new."""
-    known = select(spellings.c.name, spellings.c.id).where(spellings.c.name.in_(names))
-    ids = {row.name: row.id for row in connection.execute(known)}
+    ids = {row.name: row.id for row in connection.execute(_SPELLINGS, {"names": list(names)})}
     if new := sorted(set(names) - ids.keys()):
         insert_all(connection, spellings, ({"name": name} for name in new))
-        ids = {row.name: row.id for row in connection.execute(known)}
+        ids |= {row.name: row.id for row in connection.execute(_SPELLINGS, {"names": new})}
         words = (
             {"word": word, "spelling_id": ids[name]} for name in new for word in set(words_of(name))
         )
@@ -130,16 +136,13 @@ def one(connection: Connection, who: int | str) -> Any:
 
 def known(connection: Connection, ids: Iterable[int], scopes: Iterable[str]) -> dict[int, int]:
     """The person that each of these spellings already stands for."""
-    statement = known_as.select().where(
-        known_as.c.spelling_id.in_(ids), known_as.c.scope.in_(scopes)
-    )
-    return {row.spelling_id: row.person_id for row in connection.execute(statement)}
+    rows = connection.execute(_KNOWN, {"ids": list(ids), "scopes": list(scopes)})
+    return {row.spelling_id: row.person_id for row in rows}
 
 
 def merged(connection: Connection) -> dict[int, int]:
     """Each person who was merged, with the one that survives."""
-    rows = connection.execute(people.select().where(people.c.merged_into > 0))
-    return {row.id: row.merged_into for row in rows}
+    return {row.id: row.merged_into for row in connection.execute(_MERGED)}
 
 
 def sharing_a_word(connection: Connection, name: str) -> dict[int, list[str]]:

@@ -9,16 +9,17 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, insert, or_, select
 
 from newsface.errors import NewsfaceError
+from newsface.store.database import rows_with
 from newsface.store.schema import DESCRIPTION, programmes
 
 
 def find(connection: Connection, **columns: Any) -> Any:
     """The first programme with these values, or None."""
-    return connection.execute(programmes.select().filter_by(**columns).order_by("id")).first()
+    return next(iter(rows_with(connection, programmes, **columns)), None)
 
 
 def every(connection: Connection) -> list[Any]:
-    return list(connection.execute(programmes.select().order_by("id")))
+    return rows_with(connection, programmes)
 
 
 def add(connection: Connection, **columns: Any) -> int:

@@ -99,9 +99,9 @@ def _summary(naming: Naming, rows: Sequence[Any], banners: Sequence[Banner]) -> 
     own = [rows[index] for index in naming.appearances]
     seconds = dict.fromkeys(SECONDS, 0.0)
     for row in own:
-        seen = row.x is not None
+        seen, length = row.x is not None, row.end - row.start if row.story_id else 0.0
         for name, counts in zip(SECONDS, (seen, seen and row.speaking, not seen), strict=True):
-            seconds[name] += (row.end - row.start) * bool(counts and row.story_id)
+            seconds[name] += length * counts
     tracks = {row.track for row in own}
     theirs = [
         b for b in banners if b.track in tracks and naming.name and same_person(b.name, naming.name)
