@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import defaultdict, deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from itertools import groupby
 
@@ -20,6 +21,8 @@ from newsface.vision.overlays import OverlayReader
 from newsface.vision.shots import place_in_shots
 from newsface.vision.tracker import FaceModels, Tracker
 from newsface.weights import Weights
+
+MOST_UNREAD = 16  # frames; text comes in bursts, and is read beside the work on faces
 
 
 def watch(
@@ -38,7 +41,8 @@ def watch(
     tracks: list[Track] = []
     aspects: defaultdict[float, int] = defaultdict(int)
     text_slot = -1
-    with closing(decoder.frames()) as frames:
+    unread: deque[Future[None]] = deque()
+    with closing(decoder.frames()) as frames, ThreadPoolExecutor(1) as aside:
         for take, shot_frames in groupby(place_in_shots(frames), key=lambda placed: placed.take):
             tracker = Tracker(models, settings, take.start)
             for placed in shot_frames:
@@ -49,11 +53,15 @@ def watch(
                 slot = math.floor(frame.time * settings.text_per_second + ROUNDING)
                 if reader and slot > text_slot:
                     text_slot = slot
-                    reader.see(frame.time, frame.bgr)
+                    unread.append(aside.submit(reader.see, frame.time, frame.bgr))
+                    if len(unread) > MOST_UNREAD:
+                        unread.popleft().result()
                 if progress and recording.duration:
                     progress(min(1.0, frame.time / recording.duration))
             shots.append(take.shot(decoder.end))
             tracks += tracker.finish(shots[-1].end)
+    for reading in unread:
+        reading.result()
     notes = decoder.notes() if shots else ["No frame of the picture could be decoded."]
     aspect = max(aspects, key=aspects.__getitem__, default=16 / 9)
     tracks.sort(key=lambda track: (track.start, track.boxes[0, 0]))
