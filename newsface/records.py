@@ -159,6 +159,7 @@ class Mention:
     first: int
     last: int
     confidence: float = 1.0
+    listed: bool = False  # heard, and then found in a user's list of names
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,12 @@ from newsface import Archive
 from newsface.cli import main
 from newsface.shipped import shipped
 
-SHARED_DATA = Path(os.environ.get("NEWSFACE_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
-
 
 @pytest.fixture(scope="session")
 def shared_data():
-    if not SHARED_DATA.is_dir():
+    if not (folder := os.environ.get("NEWSFACE_TEST_DATA")):
         pytest.skip("real test material is not ours to publish; set NEWSFACE_TEST_DATA to use it")
-    return SHARED_DATA
+    return Path(folder).resolve()
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ who is not listed is not taken for the nearest one who is.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -66,9 +66,9 @@ class Roster:
                 edits.append((word.first, word.last, surname))
         cased = [(a, b, new.upper() if text[a:b][-2:].isupper() else new) for a, b, new in edits]
         changes = sorted(edit for edit in cased if edit[2] != text[edit[0] : edit[1]])
-        if not changes:
-            return captions
-        return replace(find_names(_edited(captions.cues, changes)), source=captions.source)
+        if changes:
+            captions = replace(find_names(_edited(captions.cues, changes)), source=captions.source)
+        return _marked(captions, surnames) if by_ear else captions
 
     def _matches(self, run: Sequence[_Word], by_ear: bool) -> Iterator[_Match]:
         spans = (
@@ -101,6 +101,16 @@ class Roster:
             return None
         best, *rivals = sorted(fitting, reverse=True)
         return None if rivals and best.likeness - rivals[0].likeness < LEAD else best
+
+
+def _marked(captions: Captions, surnames: Collection[str]) -> Captions:
+    """With the mentions of these listed people known for such."""
+    text, keys = captions.text, set(map(_key, surnames))
+    mentions = tuple(
+        replace(each, listed=each.listed or _key(text[each.first : each.last].split()[-1]) in keys)
+        for each in captions.mentions
+    )
+    return captions if mentions == captions.mentions else replace(captions, mentions=mentions)
 
 
 def _key(word: str) -> str:

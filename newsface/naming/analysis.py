@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import replace
 
 from newsface.captions.transcript import Transcript
-from newsface.conclusions import Analysis, Appearance, Bag, Cast, Evidence
+from newsface.conclusions import Analysis, Appearance, Cast
 from newsface.naming.bags import make_bags
 from newsface.naming.banners.finding import find_banners
+from newsface.naming.by_ear import heard_only
 from newsface.naming.cast import find_cast
 from newsface.naming.lag import remove_lag
 from newsface.naming.readers import Readers
@@ -21,7 +21,6 @@ from newsface.pipeline import NamingSettings
 from newsface.records import Programme
 
 TURN_MARK = re.compile(r">{2,}\s*")
-BY_EAR = "transcribed by machine, so spelt by ear"
 LONGEST_PAUSE = 3.0  # within a soundbite
 
 
@@ -51,17 +50,8 @@ def analyse(
         soundbites=_soundbites(cast),
         story_words=tuple(TURN_MARK.sub("", transcript.between(s.start, s.end)) for s in stories),
         table_1=table_1,
-        bags=tuple(map(_marked_by_ear, bags)) if by_ear else bags,
+        bags=heard_only(bags, transcript) if by_ear else bags,
     )
-
-
-def _marked_by_ear(bag: Bag) -> Bag:
-    def marked(piece: Evidence) -> Evidence:
-        reason = f"{piece.reason}; {BY_EAR}".removeprefix("; ")
-        return replace(piece, reason=reason) if piece.source == "caption" else piece
-
-    candidates = (replace(c, evidence=tuple(map(marked, c.evidence))) for c in bag.candidates)
-    return replace(bag, candidates=tuple(candidates))
 
 
 def _said(transcript: Transcript, cast: Cast) -> Iterator[str]:

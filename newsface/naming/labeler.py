@@ -13,6 +13,7 @@ from newsface.records import Floats
 BANNER = "banner-confidence"
 TAGGED = "tagged"
 GIVEN_ONLY = "given-name-only"
+MISHEARD = "maybe-misheard"
 SUREST = 0.995  # no evidence is beyond doubt
 ROUNDS = 20
 
@@ -35,8 +36,9 @@ def decide(bags: Sequence[Bag], model: Model) -> tuple[Verdict, ...]:
         name = guesses[index][0].name
         features = next(each.features for each in bags[index].candidates if each.name == name)
         taken = any(accepted.get(rival) == name for rival in rivals[index])
-        # A given name that is only overheard is too little to print under a face.
-        if BANNER in features or TAGGED in features or not (taken or features.get(GIVEN_ONLY)):
+        # A given name alone, or a guess at a spelling, is too little to print under a face.
+        too_little = features.get(GIVEN_ONLY) or MISHEARD in features
+        if BANNER in features or TAGGED in features or not (taken or too_little):
             accepted[index] = name
     return tuple(Verdict(own, index in accepted) for index, own in enumerate(guesses))
 

@@ -185,7 +185,9 @@ def _load_captions(connection: Connection, programme: Any) -> Captions:
     mentions = rows_of(connection, schema.mentions, programme.id)
     return Captions(
         cues=tuple(Cue(row.start, row.end, row.text, row.speaker) for row in cues),
-        mentions=tuple(Mention(row.first, row.last, row.confidence) for row in mentions),
+        mentions=tuple(
+            Mention(row.first, row.last, row.confidence, row.listed) for row in mentions
+        ),
         english=programme.english,
         source=programme.captions_source,
     )

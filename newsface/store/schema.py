@@ -118,7 +118,10 @@ signals = _numbered(
 )
 cues = _numbered("cues", *_span(), *_required(Text, "text"), Column("speaker", Text))
 mentions = _numbered(
-    "mentions", *_required(Integer, "first", "last"), *_required(Float, "confidence")
+    "mentions",
+    *_required(Integer, "first", "last"),
+    *_required(Float, "confidence"),
+    *_required(Boolean, "listed"),
 )
 embeddings = Table(
     "embeddings",

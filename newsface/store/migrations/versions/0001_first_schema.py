@@ -214,6 +214,7 @@ def upgrade() -> None:
         "mentions",
         *_required(sa.Integer, "programme_id", "number", "first", "last"),
         *_required(sa.Float, "confidence"),
+        *_required(sa.Boolean, "listed"),
         sa.ForeignKeyConstraint(["programme_id"], ["programmes.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("programme_id", "number"),
     )
