@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 from scipy.fft import dct
@@ -25,6 +25,8 @@ SLOW = 0.6  # seconds; slower changes are pose and level, not speech
 FLOOR = 50.0  # decibels below the speech, where the spectrum is only noise
 CEPSTRA = 8
 FEWEST_SAMPLES = 5
+BLOCK = 600 * SIGNAL_RATE  # frames of sound worked on at once, to bound memory
+MARGIN = 8 * SIGNAL_RATE  # beyond the reach of all its filters together
 
 OFFSETS = np.arange(-15, 16)  # frames by which the sound may be later than the picture
 USUAL_OFFSET = 2.0  # frames: the spread between the sources of one programme
@@ -40,16 +42,26 @@ SAMPLES_A_SECOND = 10.0  # more than these add nothing
 
 def sound_features(signals: Mapping[str, Signal]) -> Floats:
     """The spectrum's shape, strength and rate of change, with level and channel taken out."""
-    bands = signals["bands"].values.astype(np.float32)
+    heard = [signals[name].values for name in ("bands", "loudness", "pitch", "speech")]
+    blocks = []
+    for start in range(0, len(heard[0]), BLOCK):
+        before = min(start, MARGIN)
+        around = (values[start - before : start + BLOCK + MARGIN] for values in heard)
+        blocks.append(_sound_features(*around)[before : before + BLOCK])
+    return np.concatenate(blocks)
+
+
+def _sound_features(bands: Floats, loudness: Floats, pitch: Floats, speech: Floats) -> Floats:
+    bands = bands.astype(np.float32)
     level = uniform_filter1d(maximum_filter1d(bands.max(axis=1), 2 * SIGNAL_RATE), SIGNAL_RATE)
     spectrum = np.log10(10 ** ((bands - level[:, None]) / 10) + 10 ** (-FLOOR / 10))
-    strength = 10 ** ((signals["loudness"].values - level) / 20)
-    voiced = np.isfinite(signals["pitch"].values)
+    strength = 10 ** ((loudness - level) / 20)
+    voiced = np.isfinite(pitch)
     cepstra = dct(spectrum, norm="ortho")[:, :CEPSTRA]
     around = np.pad(cepstra, ((1, 1), (0, 0)), "edge")
     change = around[2:] - around[:-2]
     changes = np.abs(change[:, 0]), np.linalg.norm(change[:, 1:], axis=1)
-    features = np.column_stack([cepstra, *changes, strength, voiced, signals["speech"].values])
+    features = np.column_stack([cepstra, *changes, strength, voiced, speech])
     features -= gaussian_filter1d(features, SLOW * SIGNAL_RATE, axis=0, truncate=3)
     spread = np.sqrt(uniform_filter1d(features**2, 8 * SIGNAL_RATE, axis=0).clip(0))
     return _tamed(features / (spread + 1e-4))
@@ -76,7 +88,8 @@ def _tamed(values: Floats) -> Floats:
 def expected_lips(features: Floats, weights: Floats) -> Floats:
     """Apply weights of shape (taps, sound features, lip signals)."""
     padded = np.pad(features, ((-TAPS[0], TAPS[-1]), (0, 0)))
-    return np.sum([padded[n : n + len(features)] @ tap for n, tap in enumerate(weights)], axis=0)
+    parts = (padded[n : n + len(features)] @ tap for n, tap in enumerate(weights))
+    return reduce(np.add, parts)
 
 
 def agreements(times: Floats, lips: Floats, expected: Floats) -> Floats:
