@@ -47,7 +47,7 @@ def store_and_label(connection: Connection, programme_id: int, programme: Progra
         programmes.update(connection, programme_id, withheld=withheld)
     observations.save(connection, programme_id, programme)
     _label(connection, row, model, rebuild=True)
-    if programme.picture and programme.sound:
+    if programme.picture and programme.sound and settings.link_programmes:
         _link(connection, row, Regulars(namings.exemplars(connection)))
     people.use_best_spellings(connection)
 
